@@ -1,0 +1,133 @@
+"""The PettingZoo AEC environment, for every game."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from ludarium.core.game import Game
+from ludarium.core.layout import OBSERVATION_BOUND
+from ludarium.core.state import State
+from ludarium.core.stream import checked_seed, derive
+from ludarium.core.wording import shown, unknown
+
+Observation = dict[str, NDArray[Any]]
+RENDER_MODES = ("ansi",)
+
+
+def feature_space(*shape: int) -> spaces.Box:
+    """The space of observations or of action features. Its bounds are loose, so that other components keep it."""
+    return spaces.Box(-OBSERVATION_BOUND, OBSERVATION_BOUND, shape, np.float32)
+
+
+class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
+    """One game at a time, with agents `player_0`, `player_1`, ... Make one with `ludarium.env`.
+
+    The order of calls is checked here: PettingZoo's wrapper for that would triple the cost of a step.
+    """
+
+    def __init__(
+        self, game: str | Game, *, render_mode: str | None = None, max_cycles: int | None = None, **options: Any
+    ) -> None:
+        """With `max_cycles`, a game is truncated after that many decisions for each player."""
+        if render_mode not in (None, *RENDER_MODES):
+            raise ValueError(unknown("render mode", render_mode, RENDER_MODES))
+        if max_cycles is not None and (not isinstance(max_cycles, int) or max_cycles < 1):
+            raise ValueError(f"max_cycles must be a whole number of 1 or more, not {shown(max_cycles)}")
+        self.game = game = Game._given(game, options)
+        self.render_mode, self.max_cycles = render_mode, max_cycles
+        self.metadata = {
+            "name": game.id.replace("-", "_"),
+            "render_modes": list(RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
+        self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents}
+        self.state_space = feature_space(game.num_players * game.observation_size)
+        self.agents: list[str] = []
+        self._seat_of = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._state: State | None = None
+        self._seed, self._deals, self._decisions = checked_seed(None), 0, 0
+
+    def _new_observation_space(self) -> spaces.Dict:
+        mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
+        return spaces.Dict({"observation": feature_space(self.game.observation_size), "action_mask": mask})
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    @property
+    def _current(self) -> State:
+        if self._state is None:
+            raise ValueError("call env.reset() first")
+        return self._state
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deals `game.new_state(seed)` or, with no seed, the next game that follows from the last seed."""
+        if seed is None:
+            self._deals += 1
+        else:
+            self._seed, self._deals = checked_seed(seed), 0
+        self._state = self.game.new_state(derive(self._seed, "env", self._deals) if self._deals else self._seed)
+        self._decisions = 0
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None
+        self.agent_selection = self.possible_agents[self._state.seat]
+
+    def step(self, action: Any) -> None:
+        """Plays the selected agent's action. An illegal one raises `ValueError` and changes nothing."""
+        state = self._current
+        if not self.agents:
+            raise ValueError("the game is over and every agent has left; call env.reset()")
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        state.step(action)
+        self._decisions += 1
+        if state.is_over:
+            self.rewards = dict(zip(self.agents, state.rewards, strict=True))
+            self._cumulative_rewards = dict(self.rewards)
+            self.terminations = dict.fromkeys(self.agents, True)
+            self.infos = {agent: {"score": score} for agent, score in zip(self.agents, state.scores, strict=True)}
+            return
+        self.agent_selection = self.possible_agents[state.seat]
+        if self.max_cycles is not None and self._decisions >= self.max_cycles * self.game.num_players:
+            self.truncations = dict.fromkeys(self.agents, True)
+
+    def last(self, observe: bool = True) -> Any:
+        _ = self._current
+        return super().last(observe)
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self._seat_of:
+            raise ValueError(unknown("agent", agent, self.possible_agents))
+        return self._seat_of[agent]
+
+    def observe(self, agent: str) -> Observation:
+        """What this agent knows, in new arrays. Its mask is empty unless it is to move."""
+        state, seat = self._current, self._seat(agent)
+        return {"observation": state.observe(seat), "action_mask": state.action_mask(seat).view(np.int8)}
+
+    def state(self) -> NDArray[np.float32]:
+        """All seats' observations end to end, for a central critic."""
+        return np.concatenate([self._current.observe(seat) for seat in range(self.game.num_players)])
+
+    def render(self, agent: str | None = None) -> str | None:
+        """In `ansi` mode, the position as one agent knows it or, by default, only what all of them know."""
+        if self.render_mode is None:
+            return None
+        return self._current.describe(None if agent is None else self._seat(agent))
+
+    def close(self) -> None:
+        """There is nothing to release."""

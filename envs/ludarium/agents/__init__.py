@@ -1,0 +1,1 @@
+"""Agents: the protocol, the bots, and look-up by name."""

@@ -1,0 +1,22 @@
+"""What an agent is."""
+
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludarium.core.view import View
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """Anything with this one method. An agent that calls `view.events` also has `needs_events = True`."""
+
+    def act(self, view: View) -> NDArray[np.int64]:
+        """One legal action for each row of the view; any number for a row with no legal action."""
+        ...
+
+
+def needs_events(agent: object) -> bool:
+    """Whether the games that this agent plays must be recorded."""
+    return bool(getattr(agent, "needs_events", False))

@@ -1,0 +1,165 @@
+"""Compilation: kernels, the cached entry points that reach them, and records on the stack."""
+
+import contextlib
+import hashlib
+import logging
+from collections.abc import Callable, Iterator
+from enum import Enum
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import cgutils, event, types
+from numba.core.registry import CPUDispatcher
+from numba.core.typing.templates import infer_global
+from numba.extending import lower_builtin, type_callable
+
+from ludarium.core.record import Record, zeros
+
+F = TypeVar("F", bound=Callable[..., object])
+R = TypeVar("R", bound=Record)
+
+_JIT_OFF = bool(numba.config.DISABLE_JIT)
+CHECKED = _JIT_OFF or bool(numba.config.BOUNDSCHECK)
+"""Whether indexes are checked: set NUMBA_BOUNDSCHECK=1 or NUMBA_DISABLE_JIT=1."""
+
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "python" if CHECKED else "numpy"}
+_kernels: set[object] = set()
+
+
+def _widened(kind: Any) -> Any:
+    kind = types.unliteral(kind)
+    if isinstance(kind, types.IntEnumMember) or (isinstance(kind, types.Integer) and kind.signed):
+        return types.int64
+    return types.float64 if isinstance(kind, types.Float) else kind
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    """Compiles once for all widths of number, where Numba would compile for each mix of fields, enums and literals."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        return super().get_call_template(tuple(map(_widened, args)), {k: _widened(v) for k, v in kws.items()})
+
+
+def kernel(function: F) -> F:
+    """Marks a function that compiled code may call. It stays a plain function, and cannot allocate arrays."""
+    _kernels.add(function)
+    if not _JIT_OFF:
+        compiled = _Kernel(function, targetoptions={"nopython": True, "no_cpython_wrapper": True, **_OPTIONS})
+        function.__dict__["_compiled"] = compiled  # Numba's type holds it only weakly
+        infer_global(function, types.Dispatcher(compiled))
+    return function
+
+
+def scratch(cls: type[R]) -> Callable[[], R]:
+    """Makes a function that gives a kernel a blank record on its stack. The kernel must not return that record."""
+
+    def blank() -> R:
+        return cast(R, zeros(cls)[0])
+
+    kind = numba.from_dtype(cls.DTYPE)
+    type_callable(blank)(lambda _context: lambda: kind)
+
+    @lower_builtin(blank)  # type: ignore[untyped-decorator]
+    def lower(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
+        pointer = cgutils.alloca_once(builder, context.get_data_type(kind))
+        pointer.align = 8
+        cgutils.memset(builder, pointer, context.get_constant(types.intp, kind.size), 0)
+        return pointer
+
+    blank.__dict__["record"] = cls
+    return blank
+
+
+def assign(target: R, source: R) -> None:
+    """Copies one record over another of the same class, in Python or in a kernel."""
+    for name in target.MEANINGS:
+        setattr(target, name, getattr(source, name))
+
+
+def clear(target: Record) -> None:
+    """Sets every field of a record to zero, in Python or in a kernel."""
+    assign(target, zeros(type(target))[0])
+
+
+type_callable(assign)(lambda _context: lambda target, source: types.none if target == source else None)
+type_callable(clear)(lambda _context: lambda target: types.none)
+
+
+@lower_builtin(assign, types.Record, types.Record)  # type: ignore[untyped-decorator]
+def _lower_assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.raw_memmove(builder, args[0], args[1], context.get_constant(types.intp, signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+@lower_builtin(clear, types.Record)  # type: ignore[untyped-decorator]
+def _lower_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.memset(builder, args[0], context.get_constant(types.intp, signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+def _ingredients(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[object]:
+    """All that the compiled form of `value` depends on. `names` are the attributes that its user may look up."""
+    if isinstance(value, FunctionType) and "record" in value.__dict__:
+        yield value.__dict__["record"].DTYPE
+    elif isinstance(value, FunctionType) and (not seen or value in _kernels) and value not in seen:
+        seen.add(value)
+        used = value.__code__.co_names
+        yield value.__module__, value.__qualname__, value.__defaults__
+        yield from _ingredients(value.__code__, (), seen)
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        for reached in cells + [value.__globals__[name] for name in used if name in value.__globals__]:
+            yield from _ingredients(reached, used, seen)
+    elif isinstance(value, CodeType):
+        yield value.co_code, value.co_names
+        yield from _ingredients(value.co_consts, (), seen)
+    elif isinstance(value, ModuleType) and value is not np and (value, names) not in seen:
+        seen.add((value, names))
+        yield from _ingredients(tuple(vars(value).get(name) for name in names), names, seen)
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _ingredients(item, names, seen)
+    elif isinstance(value, np.ndarray):
+        yield value.dtype, value.shape, value.tobytes()
+    elif isinstance(value, type) and issubclass(value, Enum):
+        yield list(value)
+    elif isinstance(value, int | float | np.generic):
+        yield value
+
+
+def fingerprint(function: Callable[..., object]) -> str:
+    """A hash of a function and of every kernel, constant and enum that it reaches."""
+    digest = hashlib.sha256(Path(__file__).read_bytes() + bytes([CHECKED]))
+    for ingredient in _ingredients(function, (), set()):
+        digest.update(repr(ingredient).encode())
+    return digest.hexdigest()[:16]
+
+
+def entry(function: Callable[..., Any], purpose: str = "") -> Callable[..., Any]:
+    """Makes a function of arrays callable from Python: compiled at its first call, cached on disk, free of the GIL.
+
+    Numba's cache watches only the function's own file, so it would run stale rules after a callee changed. The
+    fingerprint in the name prevents that. `purpose` is what a user is told is being compiled.
+    """
+    if _JIT_OFF:
+        return function
+    function.__qualname__ = f"{function.__name__}_{fingerprint(function)}"
+    function.__dict__["_purpose"] = purpose
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError):  # no folder is writable, so every process compiles
+        compiled.enable_caching()
+    return cast(Callable[..., Any], compiled)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, happening: Any) -> None:
+        if purpose := getattr(happening.data["dispatcher"].py_func, "_purpose", ""):
+            logging.getLogger("ludarium").warning("Compiling %s. This takes some seconds, and is then cached.", purpose)
+
+    def on_end(self, happening: Any) -> None:
+        """Says nothing."""
+
+
+event.register("numba:compile", _Announcer())

@@ -1,0 +1,83 @@
+"""Random streams (SplitMix64), and seeds derived by hashing."""
+
+import hashlib
+import operator
+import secrets
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ludarium.core.jit import kernel
+from ludarium.core.record import Array, Record
+
+GAMMA = np.uint64(0x9E3779B97F4A7C15)
+SEED_LIMIT = 2**64
+
+
+class Stream(Record):
+    counter: np.uint64
+
+
+@kernel
+def mix(z: Any) -> Any:
+    """Scrambles unsigned 64-bit numbers, one to one."""
+    z = np.multiply(z ^ (z >> np.uint64(30)), np.uint64(0xBF58476D1CE4E5B9))
+    z = np.multiply(z ^ (z >> np.uint64(27)), np.uint64(0x94D049BB133111EB))
+    return z ^ (z >> np.uint64(31))
+
+
+@kernel
+def bits(stream: Stream) -> Any:
+    """The stream's next 64 bits."""
+    stream.counter = np.add(stream.counter, GAMMA)
+    return mix(stream.counter)
+
+
+@kernel
+def below(stream: Stream, bound: int) -> int:
+    """A whole number from 0 to `bound` - 1, for bounds under 2**23."""
+    return int(np.int64(bits(stream) >> np.uint64(24)) * bound >> 40)
+
+
+@kernel
+def uniform(stream: Stream) -> float:
+    """A number from 0 up to, but not including, 1."""
+    return float(np.int64(bits(stream) >> np.uint64(11))) / 9007199254740992.0
+
+
+@kernel
+def draw(stream: Stream, counts: Array[int]) -> int:
+    """Takes one item at random from counts of what remains. Returns its index, or -1 if none is left."""
+    total = 0
+    for index in range(len(counts)):
+        total += int(counts[index])
+    if total == 0:
+        return -1
+    ticket, index = below(stream, total), 0
+    while ticket >= counts[index]:
+        ticket -= int(counts[index])
+        index += 1
+    counts[index] -= 1
+    return index
+
+
+def checked_seed(seed: int | None) -> int:
+    """The seed as a Python integer. `None` asks the operating system for one."""
+    if seed is None:
+        return secrets.randbits(63)
+    if not isinstance(seed, int | np.integer) or not 0 <= seed < SEED_LIMIT:
+        raise ValueError(f"a seed is a whole number from 0 to 2**64 - 1, not {seed!r}")
+    return operator.index(seed)
+
+
+def derive(seed: int | None, *purpose: str | int) -> int:
+    """A 63-bit seed that is unrelated to `seed`, and to what any other purpose derives from it."""
+    text = "/".join(str(part) for part in (checked_seed(seed), *purpose))
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little") >> 1
+
+
+def numbered_seeds(key: int, numbers: ArrayLike) -> NDArray[np.uint64]:
+    """The seeds with these numbers in the series that `key`, a result of `derive`, names."""
+    seeds: NDArray[np.uint64] = mix(np.atleast_1d(numbers).astype(np.uint64) * GAMMA + np.uint64(key)) >> np.uint64(1)
+    return seeds

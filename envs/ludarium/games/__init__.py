@@ -1,0 +1,1 @@
+"""One folder a game. Reach them through `ludarium.game`."""

@@ -1,0 +1,38 @@
+"""Alea Iacta Est: dice placement for 2 to 5 players. The rulebook is `docs/games/alea.md`."""
+
+from pathlib import Path
+
+from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.games.alea import bot, features, knowledge, observe, rules, schema, scoring, spaces, state, text
+
+_HERE = Path(__file__).parent
+
+RETAIL = {"equal_turns": True, "temple": {2: False, 3: False}, "forum_columns": {2: 4}, "senate_winners": {2: 1}}
+
+DEFINITION = Definition(
+    id="alea-v0",
+    title="Alea Iacta Est",
+    players=(2, 3, 4, 5),
+    default_players=4,
+    schema=schema.AleaComponents,
+    components=_HERE / "components.yaml",
+    unpack=schema.unpack,
+    actions=spaces.actions,
+    observation=spaces.observation,
+    rules=Rules(
+        position=state.Table,
+        box=state.Box,
+        start=rules.start,
+        legal=rules.legal,
+        apply=rules.apply,
+        observe=observe.observe,
+        resample=knowledge.resample,
+        score=scoring.score,
+        standing=scoring.standing,
+    ),
+    narrator=text.AleaNarrator,
+    margin_scale=20,
+    variants={"retail": RETAIL},
+    features=ActionFeatures(features.Features, features.fill),
+    bot=Bot(bot.Constants, _HERE / "bot.json", bot.choose),
+)
