@@ -1,0 +1,34 @@
+"""Training and evaluation for Ludarium. Importing this imports no torch: each name is loaded when it is first used."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from ludarium_training.extras import require as _require
+
+if TYPE_CHECKING:
+    from ludarium_training.arena import evaluate
+    from ludarium_training.ppo.network import Decisions, Network
+    from ludarium_training.ppo.run import train
+    from ludarium_training.ppo.stock import load_maskable_ppo
+
+__all__ = ["Decisions", "Network", "evaluate", "load_maskable_ppo", "train"]
+
+_HOMES = {
+    "Decisions": "ppo.network",
+    "Network": "ppo.network",
+    "evaluate": "arena",
+    "load_maskable_ppo": "ppo.stock",
+    "train": "ppo.run",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if _HOMES[name].startswith("ppo."):
+        _require("train", f"{__name__}.{name}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

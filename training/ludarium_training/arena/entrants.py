@@ -1,0 +1,133 @@
+"""Who plays: agents as the user gives them, pinned down so that any process can make the same ones."""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import sys
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import ludarium
+from ludarium import Agent, Game
+from ludarium.agents.lookup import BUILT_IN, split_label
+from ludarium.core.wording import shown
+from ludarium_training.checkpoints import CheckpointInfo, find_checkpoint, read_info
+
+Given = str | os.PathLike[str] | Agent
+"""An agent's name, or a live agent."""
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One agent of a match or a tournament."""
+
+    label: str
+    source: str | Path | Agent
+    """A name, a checkpoint's own folder, or a live agent."""
+    key: str
+    """What its seeds are derived from. Neither a label nor a checkpoint's place on the disk changes it."""
+    fingerprint: str
+    """Changes when its play may have changed, so that stored games are not credited to another agent."""
+    greedy: bool = False
+    trust: bool = False
+    info: CheckpointInfo | None = None
+    method: str | None = None
+    """The label that it shares with other training seeds."""
+
+    @property
+    def is_named(self) -> bool:
+        return isinstance(self.source, str | Path)
+
+    def make(self, game: Game, seed: int) -> Agent:
+        if not isinstance(self.source, str | Path):
+            return self.source
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # `enter` has shown them once
+            return ludarium.agent(self.source, game, seed, greedy=self.greedy, trust=self.trust)
+
+    def about(self) -> dict[str, Any]:
+        """What a result records of it. Only a checkpoint says how it was trained, so the rest have `None` there."""
+        info = self.info
+        return {
+            "agent": str(self.source) if self.is_named else f"live {type(self.source).__qualname__}",
+            "track": info and ("assisted" if info.action_features else "plain"),
+            "trained_against": info and info.trained_against,
+            "trained_against_heuristic": info and any(split_label(n)[1] == "heuristic" for n in info.trained_against),
+            "greedy": info and self.greedy,
+            "steps": info and info.steps,
+            "training_seed": info and info.seed,
+            "weights_sha256": info and info.weights_sha256,
+        }
+
+
+def _file_hash(path: str | Path | None) -> str | None:
+    if not path or not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _code_hashes(name: str, game: Game) -> list[str | None]:
+    """Of the files that plainly decide how a named agent plays: a bot's constants, a factory's module and argument."""
+    module, _, rest = name.partition(":")
+    if rest and module in sys.modules:
+        return [_file_hash(getattr(sys.modules[module], "__file__", None)), _file_hash(rest.partition(":")[2])]
+    bot = game._definition.bot
+    return [_file_hash(bot.constants) if bot and name != "random" else None]
+
+
+def _checkpoint_folder(given: str | os.PathLike[str], name: str) -> Path | None:
+    if isinstance(given, str) and name in BUILT_IN:
+        return None
+    path = os.path.expanduser(name)
+    return find_checkpoint(Path(path)) if name and os.path.exists(path) else None
+
+
+def enter(given: Given, game: Game, *, greedy: bool, trust: bool, label: str | None = None) -> Entrant:
+    """Checks an agent by making it once. A run stands for the checkpoint that is its latest now."""
+    if not isinstance(given, str | os.PathLike):
+        if isinstance(given, type) or not isinstance(given, Agent):
+            raise ValueError(f"an agent is a name, a path or an object with an act(view) method, not {shown(given)}")
+        label = label or type(given).__name__
+        return Entrant(label, given, f"live:{label}", secrets.token_hex(16))
+
+    own_label, name = split_label(given)
+    label, folder = label or own_label, _checkpoint_folder(given, name)
+    try:
+        ludarium.agent(folder or name, game, 0, greedy=greedy, trust=trust)
+    except (ValueError, OSError, ImportError):
+        raise
+    except (Exception, SystemExit):
+        pass  # no mistake in the name but a fault of the agent's, which is reported as such when it is to play
+    if folder is None:
+        return Entrant(label, name, name, digest(name, ludarium.__version__, _code_hashes(name, game)), greedy, trust)
+    info = read_info(folder)
+    key = f"checkpoint:{info.weights_sha256}"
+    return Entrant(label, folder.absolute(), key, digest(key, info.network, greedy), greedy, trust, info)
+
+
+def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """Gives the second and later entries of one agent their own keys, and so their own seeds and games."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for entrant in entrants:
+        seen[entrant.key] += 1
+        if (copy := seen[entrant.key]) > 1:
+            entrant = replace(entrant, key=f"{entrant.key}#{copy}", fingerprint=digest(entrant.fingerprint, copy))
+        distinct.append(entrant)
+    return distinct
+
+
+def printable(label: str) -> str:
+    """A label for one line of text: control characters and undecodable bytes are spelled out."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], label)
