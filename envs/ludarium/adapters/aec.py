@@ -7,19 +7,14 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from ludarium.adapters.features import action_feature_space, blank_action_features, dense_action_features, feature_space
+from ludarium.adapters.rendering import RENDER_MODES, Frame, checked_render_mode, render
 from ludarium.core.game import Game
-from ludarium.core.layout import OBSERVATION_BOUND
 from ludarium.core.state import State
 from ludarium.core.stream import checked_seed, derive
 from ludarium.core.wording import shown, unknown
 
 Observation = dict[str, NDArray[Any]]
-RENDER_MODES = ("ansi",)
-
-
-def feature_space(*shape: int) -> spaces.Box:
-    """The space of observations or of action features. Its bounds are loose, so that other components keep it."""
-    return spaces.Box(-OBSERVATION_BOUND, OBSERVATION_BOUND, shape, np.float32)
 
 
 class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
@@ -29,15 +24,23 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
     """
 
     def __init__(
-        self, game: str | Game, *, render_mode: str | None = None, max_cycles: int | None = None, **options: Any
+        self,
+        game: str | Game,
+        *,
+        render_mode: str | None = None,
+        max_cycles: int | None = None,
+        action_features: bool = False,
+        **options: Any,
     ) -> None:
-        """With `max_cycles`, a game is truncated after that many decisions for each player."""
-        if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(unknown("render mode", render_mode, RENDER_MODES))
+        """With `max_cycles`, a game is truncated after that many decisions for each player.
+
+        With `action_features`, observations have an entry of that name: [actions, features], zero where illegal.
+        """
         if max_cycles is not None and (not isinstance(max_cycles, int) or max_cycles < 1):
             raise ValueError(f"max_cycles must be a whole number of 1 or more, not {shown(max_cycles)}")
         self.game = game = Game._given(game, options)
-        self.render_mode, self.max_cycles = render_mode, max_cycles
+        self.render_mode, self.max_cycles = checked_render_mode(render_mode), max_cycles
+        self._with_features = action_features
         self.metadata = {
             "name": game.id.replace("-", "_"),
             "render_modes": list(RENDER_MODES),
@@ -54,7 +57,8 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def _new_observation_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
-        return spaces.Dict({"observation": feature_space(self.game.observation_size), "action_mask": mask})
+        features = {"action_features": action_feature_space(self.game)} if self._with_features else {}
+        return spaces.Dict({"observation": feature_space(self.game.observation_size), "action_mask": mask, **features})
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -117,17 +121,27 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
     def observe(self, agent: str) -> Observation:
         """What this agent knows, in new arrays. Its mask is empty unless it is to move."""
         state, seat = self._current, self._seat(agent)
-        return {"observation": state.observe(seat), "action_mask": state.action_mask(seat).view(np.int8)}
+        observation: Observation = {
+            "observation": state.observe(seat),
+            "action_mask": state.action_mask(seat).view(np.int8),
+        }
+        if self._with_features:
+            observation["action_features"] = (
+                dense_action_features(self.game, state.view())[0]
+                if seat == state.seat
+                else blank_action_features(self.game)
+            )
+        return observation
 
     def state(self) -> NDArray[np.float32]:
         """All seats' observations end to end, for a central critic."""
         return np.concatenate([self._current.observe(seat) for seat in range(self.game.num_players)])
 
-    def render(self, agent: str | None = None) -> str | None:
+    def render(self, agent: str | None = None) -> Frame | None:
         """In `ansi` mode, the position as one agent knows it or, by default, only what all of them know."""
         if self.render_mode is None:
             return None
-        return self._current.describe(None if agent is None else self._seat(agent))
+        return render(self._current, self.render_mode, None if agent is None else self._seat(agent))
 
     def close(self) -> None:
         """There is nothing to release."""

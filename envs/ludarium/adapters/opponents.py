@@ -1,0 +1,53 @@
+"""The agents that play inside a Gymnasium environment."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludarium.agents.lookup import agent
+from ludarium.agents.protocol import Agent, needs_events
+from ludarium.core.game import Game
+from ludarium.core.stream import derive
+from ludarium.core.view import View
+from ludarium.core.wording import shown
+
+Opponent = str | os.PathLike[str] | Agent
+
+
+class Opponents:
+    """A list of agents, named or live. One that is listed twice is made once, and decides all its rows in one call."""
+
+    def __init__(self, game: Game, given: Opponent | Sequence[Opponent]) -> None:
+        listed = list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+        if not listed or not all(isinstance(one, str | os.PathLike | Agent) for one in listed):
+            raise ValueError(f"opponents must be an agent's name, an agent, or a list of those, not {shown(given)}")
+        self._game = game
+        self.distinct = [one for index, one in enumerate(listed) if one not in listed[:index]]
+        self._order = np.array([self.distinct.index(one) for one in listed], np.int64)
+        self.seed(None)
+        self.need_events = any(map(needs_events, self._agents))
+
+    def seed(self, seed: int | None) -> None:
+        """Makes the named agents anew. Live ones go on as they are."""
+        self._agents = [
+            one if isinstance(one, Agent) else agent(one, self._game, derive(seed, "opponent", index))
+            for index, one in enumerate(self.distinct)
+        ]
+
+    def sitting(self, games: NDArray[np.int64], places: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Who of `distinct` sits so many places after the learner, at a table that has had so many games.
+
+        Each game takes the list's next entries, going round, so a list with one for each place keeps them there.
+        """
+        return self._order[(games * (self._game.num_players - 1) + places - 1) % len(self._order)]
+
+    def act(self, index: int, view: View) -> NDArray[np.int64]:
+        actions = np.asarray(self._agents[index].act(view))
+        if actions.shape != view.seat.shape or actions.dtype.kind not in "iu":
+            raise ValueError(
+                f"the opponent {shown(self.distinct[index])} must return {len(view)} whole numbers, "
+                f"not {actions.dtype} of shape {actions.shape}"
+            )
+        return actions.astype(np.int64)

@@ -1,0 +1,66 @@
+"""The Gymnasium environment, for every game."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode
+from ludarium.adapters.tables import Observation, Tables, take
+from ludarium.core.game import Game
+from ludarium.core.stream import checked_seed
+from ludarium.core.wording import shown
+
+
+class GymnasiumEnv(gymnasium.Env[Observation, Any]):
+    """One seat of one game, with the others playing inside. Make one with `gymnasium.make("ludarium/alea-v0")`.
+
+    Besides `render_mode` and the options of `ludarium.game`, it takes:
+        opponents: An agent or its name, by default "heuristic"; or a list, for the seats after the learner's.
+        seat: The learner's. By default it is drawn for each game.
+        action_features: Whether the observation is a dict of "observation" and "action_features".
+        on_illegal: "forfeit", the default, or "raise".
+    """
+
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+
+    def __init__(self, game: str | Game, *, render_mode: str | None = None, **options: Any) -> None:
+        self.render_mode = checked_render_mode(render_mode)
+        self._tables = Tables(game, 1, **options)
+        self.game = self._tables.game
+        self.observation_space = self._tables.observation_space
+        self.action_space = spaces.Discrete(self.game.num_actions)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deals `game.new_state(seed)` or, with no seed, the next game that follows from the last seed."""
+        super().reset(seed=None if seed is None else checked_seed(seed))
+        self._tables.reset(self._tables.all, [seed])
+        return self._observe(), self._info(0, False)
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Plays the learner's action, and then the others' up to its next decision or the end."""
+        number = np.asarray(action)
+        if number.size != 1 or number.dtype.kind not in "iu":
+            raise ValueError(f"an action is a whole number from 0 to {self.game.num_actions - 1}, not {shown(action)}")
+        ended, reward, score, forfeited = self._tables.step(number.reshape(1))
+        return self._observe(), reward.item(), ended.item(), False, self._info(score.item(), forfeited.item())
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The learner's choices, under the name that sb3-contrib looks for. At the end it offers only action 0."""
+        mask: NDArray[np.bool_] = self._tables.masks()[0]
+        return mask
+
+    def render(self) -> Any:
+        """The position as the learner knows it."""
+        return self._tables.render(0, self.render_mode)
+
+    def _observe(self) -> Observation:
+        return take(self._tables.observe(self._tables.all), 0)
+
+    def _info(self, score: int, forfeited: bool) -> dict[str, Any]:
+        mask, seat = self.action_masks().view(np.int8), self._tables.seats.item()
+        return {"action_mask": mask, "seat": seat, "score": score, "illegal_action": forfeited}

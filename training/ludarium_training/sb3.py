@@ -1,0 +1,111 @@
+"""Stable-Baselines3's vector interface, for every game."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from ludarium import Game
+from ludarium.adapters.rendering import checked_render_mode
+from ludarium.adapters.tables import Observation, Tables, take
+from ludarium.core.stream import checked_seed
+from ludarium_training.extras import require
+
+try:
+    from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+except ModuleNotFoundError:
+    require("train", "Sb3VecEnv")
+    raise
+
+__all__ = ["Sb3VecEnv"]
+
+
+class Sb3VecEnv(VecEnv):
+    """One seat in many games, on one batch, for `MaskablePPO`. It takes the Gymnasium environment's options.
+
+    The envs are rows of one object, so they share their attributes. In `infos`, "action_mask" goes with the
+    observation that is returned, and "seat", "score" and "illegal_action" go with the reward.
+    """
+
+    def __init__(
+        self,
+        game: str | Game,
+        num_envs: int,
+        *,
+        seed: int | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._tables = tables = Tables(game, num_envs, **options)
+        self.game, self.render_mode = tables.game, checked_render_mode(render_mode)
+        super().__init__(int(num_envs), tables.observation_space, gymnasium.spaces.Discrete(self.game.num_actions))
+        if seed is not None:
+            self.seed(seed)
+
+    def seed(self, seed: int | None = None) -> list[int | None]:
+        """Seeds the next `reset`. The envs' seeds are hashed, so that seed 1 shares no deals with seed 0."""
+        self._seeds = list(self._tables.spread(checked_seed(seed)))
+        return self._seeds
+
+    def reset(self) -> Observation:
+        tables = self._tables
+        tables.reset(tables.all, self._seeds)
+        self._reset_seeds()
+        self._reset_options()
+        self.reset_infos = self._infos(tables.seats.tolist(), [0] * self.num_envs, [False] * self.num_envs)
+        return tables.observe(tables.all)
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        tables = self._tables
+        outcome = tables.step(self._actions)
+        seats, ended = tables.seats.tolist(), outcome.ended.nonzero()[0]
+        if len(ended):
+            last_seen = tables.observe(ended)
+            tables.deal(ended)
+        infos = self._infos(seats, outcome.score.tolist(), outcome.forfeited.tolist())
+        for index, row in enumerate(ended):
+            self.reset_infos[row] = infos[row] | {"seat": int(tables.seats[row]), "score": 0, "illegal_action": False}
+            infos[row] |= {"terminal_observation": take(last_seen, index), "TimeLimit.truncated": False}
+        return tables.observe(tables.all), outcome.reward, outcome.ended, infos
+
+    def _infos(self, seats: list[int], scores: list[int], forfeits: list[bool]) -> list[dict[str, Any]]:
+        return [
+            {"action_mask": mask, "seat": seat, "score": score, "illegal_action": forfeit}
+            for mask, seat, score, forfeit in zip(
+                self.action_masks().view(np.int8), seats, scores, forfeits, strict=True
+            )
+        ]
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """[envs, actions]"""
+        return self._tables.masks()
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
+        """The envs have two methods: `action_masks` and `render`."""
+        rows = list(self._get_indices(indices))
+        if method_name == "action_masks":
+            return list(self.action_masks()[rows])
+        if method_name == "render":
+            return [self._tables.render(row, self.render_mode) for row in rows]
+        raise AttributeError(f"the envs have no method {method_name!r}; they have action_masks and render")
+
+    def get_images(self) -> list[Any]:
+        return self.env_method("render") if self.render_mode == "rgb_array" else [None] * self.num_envs
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if len(set(self._get_indices(indices))) != self.num_envs:
+            raise ValueError(f"the envs share their attributes, so {attr_name!r} can be set only for all of them")
+        setattr(self, attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class: type[Any], indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def close(self) -> None:
+        """There is nothing to release."""
