@@ -1,0 +1,33 @@
+# A game's config picks its own ppo, network and opponents. One that you name on the command line comes first.
+defaults:
+  - _self_
+  - ppo: default
+  - network: mlp
+  - opponents: default
+  - game: alea
+  - experiment: null
+
+game:
+  name: ???
+  num_players: null     # null: the game's usual number
+  variant: null
+  components: null      # the path of a components file
+  reward: win           # win, rank or margin
+
+total_steps: 2e6        # the learner's own decisions
+action_features: true   # true: the assisted track; false: the plain one
+seed: 0
+out: null               # null: a new folder under runs/
+resume: false           # go on with the run in `out`, or start it if there is none
+init: null              # a checkpoint or run to fine-tune; its network replaces this config's
+trust: false            # let a checkpoint (init, an opponent) import a network from outside Ludarium
+checkpoint_every: null  # steps; null: a twentieth of the run
+
+eval:                   # at each checkpoint, with sampled actions, on deals that training never uses
+  against: heuristic
+  games: 400            # 0: none
+
+device: auto            # a GPU if there is one
+threads: 1              # torch's; more are slower unless their cores are idle
+bf16: false             # faster on GPUs and on CPUs with bfloat16 instructions, slower on others
+progress: true

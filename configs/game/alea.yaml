@@ -1,0 +1,9 @@
+# @package _global_
+defaults:
+  - override /ppo: alea
+  - override /network: mlp
+  - override /opponents: default
+
+game:
+  name: alea
+total_steps: 2e7

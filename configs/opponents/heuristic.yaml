@@ -1,0 +1,6 @@
+defaults:
+  - default
+  - _self_
+
+heuristic: 1.0
+pool: 0.0

@@ -1,0 +1,5 @@
+defaults:
+  - default
+  - _self_
+
+pool: 0.0

@@ -1,0 +1,3 @@
+defaults:
+  - default
+  - _self_

@@ -1,0 +1,89 @@
+"""A `Network` behind the interface of sb3-contrib's policies."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from sb3_contrib.common.maskable.distributions import MaskableDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor
+
+from ludarium_training.ppo.distribution import log_softmax, sum_by_row
+from ludarium_training.ppo.network import Decisions, Network
+
+
+class NetworkPolicy(MaskableActorCriticPolicy):
+    """Takes what the Gymnasium env gives, as any policy does, and from our own rollouts `Decisions`, which are faster."""
+
+    entropy_weights: Tensor
+    """For each action, the weight of its term in the entropy."""
+
+    def __init__(
+        self,
+        observation_space: spaces.Space[Any],
+        action_space: spaces.Discrete,
+        lr_schedule: Schedule,
+        network: Network,
+        bf16: bool = False,
+    ) -> None:
+        super().__init__(observation_space, action_space, lr_schedule)
+        self.network, self.bf16 = network, bf16
+        self.register_buffer("entropy_weights", torch.ones(int(action_space.n)), persistent=False)
+        self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), eps=1e-5, fused=True)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        """The network replaces the stock extractor and heads."""
+
+    def make_features_extractor(self) -> Any:
+        unused = torch.nn.Identity()
+        unused.features_dim = 0  # type: ignore[assignment]
+        return unused
+
+    def judge(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
+        """Log-probabilities [entries] and values [decisions]."""
+        with torch.autocast(decisions.observation.device.type, torch.bfloat16, enabled=self.bf16):
+            logits, values = self.network(decisions)
+        if logits.shape != decisions.row.shape or values.shape != decisions.observation.shape[:1]:
+            raise ValueError(
+                f"{type(self.network).__name__}.forward must return logits of shape {tuple(decisions.row.shape)} and "
+                f"values of shape ({len(decisions.observation)},), not {tuple(logits.shape)} and {tuple(values.shape)}"
+            )
+        return log_softmax(logits, decisions.row, len(values)), values.float()
+
+    def _decisions(self, obs: Any, action_masks: Any) -> Decisions:
+        if isinstance(obs, Decisions):
+            return obs
+        observation = (obs["observation"] if isinstance(obs, dict) else obs).float()
+        shape = (len(observation), len(self.entropy_weights))
+        masks = np.ones(shape) if action_masks is None else action_masks
+        row, action = torch.as_tensor(masks, device=observation.device).reshape(shape).nonzero(as_tuple=True)
+        if not self.network.num_features:
+            return Decisions(observation, row, action, observation.new_zeros(len(row), 0))
+        return Decisions(observation, row, action, obs["action_features"][row, action].float())
+
+    def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
+        decisions = self._decisions(obs, action_masks)
+        (log_probs, values), row = self.judge(decisions), decisions.row
+        taken = torch.where(decisions.action == actions[row], log_probs, 0.0)
+        surprise = -log_probs.exp() * log_probs * self.entropy_weights[decisions.action]
+        return values, sum_by_row(taken, row, len(values)), sum_by_row(surprise, row, len(values))
+
+    def _distribution_and_values(self, obs: Any, action_masks: Any) -> tuple[MaskableDistribution, Tensor]:
+        decisions = self._decisions(obs, action_masks)
+        log_probs, values = self.judge(decisions)
+        logits = log_probs.new_full((len(values), len(self.entropy_weights)), -1e8)
+        logits[decisions.row, decisions.action] = log_probs
+        return self.action_dist.proba_distribution(logits), values[:, None]
+
+    def get_distribution(self, obs: Any, action_masks: Any = None) -> MaskableDistribution:
+        return self._distribution_and_values(obs, action_masks)[0]
+
+    def predict_values(self, obs: Any) -> Tensor:
+        return self.judge(self._decisions(obs, None))[1][:, None]
+
+    def forward(self, obs: Any, deterministic: bool = False, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
+        distribution, values = self._distribution_and_values(obs, action_masks)
+        actions = distribution.get_actions(deterministic=deterministic)
+        return actions, values, distribution.log_prob(actions)
