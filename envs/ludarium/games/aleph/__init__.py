@@ -1,0 +1,34 @@
+"""Aleph: a skirmish of two armies. The rulebook is `docs/games/aleph.md`."""
+
+from pathlib import Path
+
+from ludarium.authoring import Definition, Rules
+from ludarium.games.aleph import knowledge, observe, rules, schema, spaces, state, text
+
+_HERE = Path(__file__).parent
+
+DEFINITION = Definition(
+    id="aleph-v0",
+    title="Aleph",
+    players=(2,),
+    default_players=2,
+    schema=schema.AlephComponents,
+    components=_HERE / "components.yaml",
+    unpack=schema.unpack,
+    actions=spaces.actions,
+    observation=spaces.observation,
+    rules=Rules(
+        position=state.Table,
+        box=state.Box,
+        start=rules.start,
+        legal=rules.legal,
+        apply=rules.apply,
+        observe=observe.observe,
+        resample=knowledge.resample,
+        score=rules.score,
+        standing=rules.standing,
+    ),
+    narrator=text.AlephNarrator,
+    margin_scale=40,
+    variants={"siege": {"at_limit": "holder"}},
+)
