@@ -24,8 +24,10 @@ class Opponents:
         if not listed or not all(isinstance(one, str | os.PathLike | Agent) for one in listed):
             raise ValueError(f"opponents must be an agent's name, an agent, or a list of those, not {shown(given)}")
         self._game = game
-        self.distinct = [one for index, one in enumerate(listed) if one not in listed[:index]]
-        self._order = np.array([self.distinct.index(one) for one in listed], np.int64)
+        keys = [id(one) if isinstance(one, Agent) else os.fspath(one) for one in listed]
+        by_key = dict(zip(keys, listed, strict=True))
+        self.distinct = list(by_key.values())
+        self._order = np.array([list(by_key).index(key) for key in keys], np.int64)
         self.seed(None)
         self.need_events = any(map(needs_events, self._agents))
 
@@ -41,10 +43,10 @@ class Opponents:
 
         Each game takes the list's next entries, going round, so a list with one for each place keeps them there.
         """
-        return self._order[(games * (self._game.num_players - 1) + places - 1) % len(self._order)]
+        return self._order.take((games * (self._game.num_players - 1) + places - 1) % len(self._order))
 
     def act(self, index: int, view: View) -> NDArray[np.int64]:
-        actions = np.asarray(self._agents[index].act(view))
+        actions: NDArray[np.int64] = np.asarray(self._agents[index].act(view))
         if actions.shape != view.seat.shape or actions.dtype.kind not in "iu":
             raise ValueError(
                 f"the opponent {shown(self.distinct[index])} must return {len(view)} whole numbers, "

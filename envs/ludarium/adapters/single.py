@@ -27,7 +27,8 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
 
     def __init__(self, game: str | Game, *, render_mode: str | None = None, **options: Any) -> None:
-        self.render_mode = checked_render_mode(render_mode)
+        # Checked only by `render`: SB3's make_vec_env asks every env for "rgb_array", and Gymnasium warns of a typo.
+        self.render_mode = render_mode
         self._tables = Tables(game, 1, **options)
         self.game = self._tables.game
         self.observation_space = self._tables.observation_space
@@ -56,7 +57,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
 
     def render(self) -> Any:
         """The position as the learner knows it."""
-        return self._tables.render(0, self.render_mode)
+        return self._tables.render(0, checked_render_mode(self.render_mode))
 
     def _observe(self) -> Observation:
         return take(self._tables.observe(self._tables.all), 0)

@@ -88,8 +88,8 @@ class Tables:
         on_illegal: str = "forfeit",
         **options: Any,
     ) -> None:
-        for key in options.keys() - set(OPTIONS):
-            raise ValueError(unknown("option", key, (*OPTIONS, *_TABLE_OPTIONS)))
+        if strange := [key for key in options if key not in OPTIONS]:
+            raise ValueError(unknown("option", strange[0], (*OPTIONS, *_TABLE_OPTIONS)))
         if on_illegal not in ON_ILLEGAL:
             raise ValueError(unknown("on_illegal", on_illegal, ON_ILLEGAL))
         self.game = game = Game._given(game, options)
@@ -97,8 +97,9 @@ class Tables:
         self._with_features, self._raises = action_features, on_illegal == "raise"
         self.observation_space: spaces.Space[Any] = feature_space(game.observation_size)
         if action_features:
-            parts = {"observation": self.observation_space, "action_features": action_feature_space(game)}
-            self.observation_space = spaces.Dict(parts)
+            self.observation_space = spaces.Dict(
+                {"observation": self.observation_space, "action_features": action_feature_space(game)}
+            )
         self._opponents = Opponents(game, opponents)
         self._batch = _LazyBatch(game, size, record=self._opponents.need_events)
         self._least_reward = -FORFEIT_POINTS / game._definition.margin_scale if game.reward == "margin" else -1.0
@@ -114,7 +115,7 @@ class Tables:
 
     def spread(self, seed: int | None) -> list[int]:
         """A seed for each table. They are hashed, so that seed 1 shares no deals with seed 0."""
-        return numbered_seeds(derive(seed, "tables"), self.all).tolist()
+        return list(map(int, numbered_seeds(derive(seed, "tables"), self.all)))
 
     def reset(self, rows: Rows, seeds: Sequence[int | None]) -> None:
         """Starts games at these tables. Given its seed, a table starts over, with the deal of `new_state(seed)`."""
@@ -148,7 +149,7 @@ class Tables:
         numbers = numbers[rows].astype(np.int64, copy=False)
         forfeited = np.zeros(size, np.bool_)
         if (index := first_illegal()(batch._masks, rows, numbers)) >= 0:
-            self._object(rows[index], int(numbers[index]))
+            self._object(int(rows[index]), int(numbers[index]))
             within = numbers.clip(0, self.game.num_actions - 1)
             legal = batch._masks[rows, within] & (within == numbers)
             forfeited[rows[~legal]] = True

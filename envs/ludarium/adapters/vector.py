@@ -1,6 +1,6 @@
 """The native Gymnasium vector environment, for every game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -72,10 +72,10 @@ class GymnasiumVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         seeds: Sequence[int | None]
         if seed is None:
             seeds = [None] * self.num_envs
-        elif np.ndim(seed) == 0:
-            super().reset(seed=(number := checked_seed(seed)))  # type: ignore[arg-type]
+        elif not isinstance(seed, Iterable):
+            super().reset(seed=(number := checked_seed(seed)))
             seeds = tables.spread(number)
-        elif len(seeds := list(seed)) != self.num_envs:  # type: ignore[arg-type]
+        elif len(seeds := list(seed)) != self.num_envs:
             raise ValueError(f"give one seed, or one for each of the {self.num_envs} envs, not {shown(seed)}")
         rows = chosen.nonzero()[0]
         tables.reset(rows, [seeds[row] for row in rows])
