@@ -2,7 +2,10 @@
 
 from importlib.util import find_spec
 
-_MODULES = {"train": ("torch", "safetensors", "stable_baselines3", "sb3_contrib", "hydra", "tensorboard", "filelock")}
+_MODULES = {
+    "train": ("torch", "safetensors", "stable_baselines3", "sb3_contrib", "hydra", "tensorboard", "filelock"),
+    "cluster": ("ray",),
+}
 
 
 class MissingExtraError(ImportError):

@@ -1,0 +1,113 @@
+"""Starts or joins Ray. A Ray that is started here talks to loopback alone, which Ray's defaults do not."""
+
+import contextlib
+import logging
+import os
+import secrets
+import site
+import socket
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from ludarium.core.wording import shown
+from ludarium_training.extras import require
+
+LOCAL, AUTO = "local", "auto"
+_LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+_HOME_VARIABLES = ("HOME", "USERPROFILE")
+
+
+@contextlib.contextmanager
+def _environment(changes: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in changes}
+    os.environ.update(changes)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+
+@contextlib.contextmanager
+def _on_loopback() -> Iterator[None]:
+    """Ray reads this switch once, as it is imported: in its own processes, and perhaps long ago in this one."""
+    from ray._private import ray_constants
+
+    before, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
+    try:
+        with _environment({"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}):
+            yield
+    finally:
+        ray_constants.ENABLE_RAY_CLUSTER = before
+
+
+@contextlib.contextmanager
+def _with_own_token() -> Iterator[None]:
+    """Ray would keep a new cluster's token in the scratch home folder, where the workers do not look."""
+    from ray._raylet import AuthenticationTokenLoader
+
+    forget = AuthenticationTokenLoader.instance().reset_cache
+    with _environment({"RAY_AUTH_TOKEN": secrets.token_hex(32)}):
+        forget()
+        try:
+            yield
+        finally:
+            forget()
+
+
+def _answering_host(address: str) -> str:
+    """The host of "HOST:PORT". Ray itself would try a wrong address for minutes."""
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if not (host and port):
+        raise ValueError(f"a cluster's address is HOST:PORT, {AUTO!r} or {LOCAL!r}, not {shown(address)}")
+    try:
+        socket.create_connection((host, port), timeout=10).close()
+    except OSError as error:
+        raise ValueError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
+    return host
+
+
+@contextlib.contextmanager
+def connected(address: str = LOCAL, **options: Any) -> Iterator[None]:
+    """Within the block, this process is connected to Ray. If it already was, that connection is used, and kept.
+
+    Args:
+        address: "HOST:PORT" or "auto" joins a cluster. "local" starts one that ends with the block; it listens only
+            on loopback, reports no usage, and asks no cloud's metadata address.
+        options: For `ray.init`.
+    """
+    require("cluster", "Running on Ray")
+    import ray
+
+    if ray.is_initialized():
+        yield
+        return
+    options = {"logging_level": logging.ERROR, **options}
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_environment({"RAY_USAGE_STATS_ENABLED": "0"}))
+        if address == LOCAL or (address != AUTO and _answering_host(address) in _LOOPBACK_HOSTS):
+            stack.enter_context(_on_loopback())
+        starting = {}
+        if address == LOCAL:
+            stack.enter_context(_with_own_token())
+            # Even with reports off, Ray asks which cloud it is in unless it finds this file in the home folder.
+            home = stack.enter_context(tempfile.TemporaryDirectory(prefix="ludarium-ray-"))
+            Path(home, "ray_bootstrap_config.yaml").write_text("{}", encoding="utf-8")
+            starting = {**dict.fromkeys(_HOME_VARIABLES, home), "PYTHONUSERBASE": site.getuserbase()}
+            runtime = dict(options.get("runtime_env") or {})
+            runtime["env_vars"] = {**dict.fromkeys(_HOME_VARIABLES, str(Path.home())), **runtime.get("env_vars", {})}
+            options = {"include_dashboard": False, **options, "runtime_env": runtime}
+        stack.callback(ray.shutdown)
+        with _environment(starting):
+            ray.init(address, **options)
+        yield
