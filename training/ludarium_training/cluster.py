@@ -61,8 +61,11 @@ def _with_own_token() -> Iterator[None]:
             forget()
 
 
-def _answering_host(address: str) -> str:
-    """The host of "HOST:PORT". Ray itself would try a wrong address for minutes."""
+def check_address(address: str) -> bool:
+    """Refuses an address at which nothing answers, which Ray would try for minutes. Says whether it is on loopback."""
+    require("cluster", "Running on Ray")
+    if address in (LOCAL, AUTO):
+        return address == LOCAL
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
         host, port = parts.hostname, parts.port
@@ -74,7 +77,7 @@ def _answering_host(address: str) -> str:
         socket.create_connection((host, port), timeout=10).close()
     except OSError as error:
         raise ValueError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
-    return host
+    return host in _LOOPBACK_HOSTS
 
 
 @contextlib.contextmanager
@@ -86,7 +89,7 @@ def connected(address: str = LOCAL, **options: Any) -> Iterator[None]:
             on loopback, reports no usage, and asks no cloud's metadata address.
         options: For `ray.init`.
     """
-    require("cluster", "Running on Ray")
+    on_loopback = check_address(address)
     import ray
 
     if ray.is_initialized():
@@ -95,7 +98,7 @@ def connected(address: str = LOCAL, **options: Any) -> Iterator[None]:
     options = {"logging_level": logging.ERROR, **options}
     with contextlib.ExitStack() as stack:
         stack.enter_context(_environment({"RAY_USAGE_STATS_ENABLED": "0"}))
-        if address == LOCAL or (address != AUTO and _answering_host(address) in _LOOPBACK_HOSTS):
+        if on_loopback:
             stack.enter_context(_on_loopback())
         starting = {}
         if address == LOCAL:

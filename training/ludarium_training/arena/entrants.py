@@ -45,6 +45,11 @@ class Entrant:
     """The label that it shares with other training seeds."""
 
     @property
+    def id(self) -> str:
+        """What its games are stored under."""
+        return digest(self.key, self.fingerprint)[:16]
+
+    @property
     def is_named(self) -> bool:
         return isinstance(self.source, str | Path)
 
@@ -123,7 +128,7 @@ def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
     for entrant in entrants:
         seen[entrant.key] += 1
         if (copy := seen[entrant.key]) > 1:
-            entrant = replace(entrant, key=f"{entrant.key}#{copy}", fingerprint=digest(entrant.fingerprint, copy))
+            entrant = replace(entrant, key=f"{entrant.key}#{copy}")
         distinct.append(entrant)
     return distinct
 

@@ -10,8 +10,11 @@ from collections.abc import Sequence
 from typing import Any
 
 COMMANDS = {
+    "info": "list the games, their options and spaces, and the agents; print components",
     "train": "train an agent by self-play PPO",
     "eval": "play one agent against a table of another",
+    "arena": "play everyone against everyone, for payoffs, ratings and a report",
+    "exploit": "train a best response, for a lower bound on an agent's exploitability",
 }
 """Each is a module of this package with a function `run(argv) -> int`, imported only when it is called."""
 

@@ -1,27 +1,25 @@
 """`ludarium eval`."""
 
-import argparse
-import dataclasses
-import json
-
-import ludarium
 from ludarium_training.arena import evaluate
+from ludarium_training.cli import options
+
+DESCRIPTION = """\
+Plays one agent against a table of another, and prints its win share with a 95%
+interval. Every deal is played once with the agent in each seat."""
+
+EXAMPLES = """\
+examples:
+  ludarium eval alea runs/a
+  ludarium eval alea heuristic --against random --players 2 --games 500 --json"""
 
 
 def run(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="ludarium eval")
-    parser.add_argument("game")
-    parser.add_argument("agent")
-    parser.add_argument("--against", default="heuristic")
-    parser.add_argument("--players", type=int)
-    parser.add_argument("--variant")
-    parser.add_argument("--components")
-    parser.add_argument("--games", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=0)
-    for flag in ("--greedy", "--trust", "--json"):
-        parser.add_argument(flag, action="store_true")
-    args = parser.parse_args(argv)
-    game = ludarium.game(args.game, num_players=args.players, variant=args.variant, components=args.components)
-    result = evaluate(game, args.agent, args.against, args.games, args.seed, greedy=args.greedy, trust=args.trust)
-    print(json.dumps(dataclasses.asdict(result)) if args.json else result)
+    parser = options.Parser("eval", DESCRIPTION, f"{options.AGENTS}\n\n{EXAMPLES}")
+    options.add_playing(parser, games="how many", out="store the games there, and resume from those that it holds")
+    parser.add_argument("agent", metavar="AGENT", help="the agent in one seat")
+    parser.add_argument("--against", default="heuristic", metavar="AGENT", help="in the others (default: heuristic)")
+    args = parser.parse(argv)
+    with options.quietly():
+        result = evaluate(options.game_of(args), args.agent, args.against, **options.playing(args))
+    options.show(result, args)
     return 0

@@ -28,6 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("-cd", "--config-dir", type=Path, help="your own configs; they replace packaged ones by name")
     parser.add_argument("-cn", "--config-name", default="train", help="the top config (default: train)")
     parser.add_argument("-c", "--cfg", nargs="?", const="job", choices=["job"], help="print the config; do not train")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="run the jobs on Ray: HOST:PORT, auto, or local")
     return parser
 
 
@@ -39,6 +40,7 @@ def main(argv: list[str]) -> None:
     from ludarium_training.ppo.config import validated
     from ludarium_training.ppo.folder import check_free
     from ludarium_training.ppo.run import settled, train
+    from ludarium_training.sweeps import train_on_cluster
 
     jobs = compose_jobs(args.overrides, sweep=args.multirun, config_dir=args.config_dir, config_name=args.config_name)
     if args.cfg:
@@ -48,5 +50,5 @@ def main(argv: list[str]) -> None:
         game = config.game.make()
         if config.out is not None and not (config.resume and config.init):
             check_free(Path(config.out).expanduser(), settled(config, game))
-    for job in jobs:
-        print(f"Trained {train(job)}")
+    for run in map(train, jobs) if args.cluster is None else train_on_cluster(jobs, args.cluster):
+        print(f"Trained {run}")

@@ -1,0 +1,43 @@
+"""A tournament as LaTeX tables, which need no package."""
+
+import re
+
+from ludarium_training.arena import sheets
+from ludarium_training.arena.results import Tournament
+
+_ESCAPES = {character: "\\" + character for character in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    "'": r"\textquotesingle{}",
+    '"': r"\texttt{\char34}",
+    "-": "-{}",  # or two would become a dash
+    "[": "{[}",  # these two, at the start of a row, would be read as arguments of the line break before it
+    "*": "{*}",
+}
+
+
+def escaped(text: str) -> str:
+    return "".join(_ESCAPES.get(character, character) for character in text)
+
+
+def _cell(text: str, side: str) -> str:
+    """The right-aligned columns hold our own numbers, whose hyphens are minus signs."""
+    return escaped(text) if side == "l" else re.sub(r"-\{\}(?=\d)", "$-$", escaped(text))
+
+
+def _table(sheet: sheets.Sheet, headline: str) -> str:
+    header, *rows = (" & ".join(map(_cell, row, sheet.align)) + r" \\" for row in [sheet.header, *sheet.rows])
+    body = [rf"\begin{{tabular}}{{{sheet.align}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
+    caption = escaped(f"{sheet.title}. {sheet.note} {headline}.")
+    return "\n".join([r"\begin{table}", r"\centering\small", *body, rf"\caption{{{caption}}}", r"\end{table}", ""])
+
+
+def latex(result: Tournament) -> str:
+    shown = [sheets.ratings(result), sheets.methods(result), sheets.payoffs(result, intervals=len(result.ratings) <= 3)]
+    headline = " ".join([*(f"{caution.rstrip('.')}." for caution in sheets.cautions(result)), sheets.headline(result)])
+    return "\n".join(_table(sheet, headline) for sheet in shown if sheet.rows)

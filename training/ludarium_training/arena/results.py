@@ -1,0 +1,133 @@
+"""What a match or a tournament gives. Intervals are 95%, and agents are called by their labels."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from ludarium_training.arena.bootstrap import Interval
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Share:
+    """The part of a seat's games that it won. Each of k joint winners has won 1/k."""
+
+    win_share: float
+    interval: Interval
+
+
+@dataclass(frozen=True)
+class Payoff(Share):
+    """How one seat of `agent` did with `against` in all the others."""
+
+    mean_score: float
+    score_interval: Interval
+    games: int
+    wins: int
+    draws: int
+    """Wins that were shared."""
+    losses: int
+    by_seat: list[Share]
+    agent: str
+    against: str
+
+
+@dataclass(frozen=True)
+class Evaluation(Payoff):
+    """The result of `evaluate`."""
+
+    agents: dict[str, dict[str, Any]]
+    """What each agent is: for a checkpoint its hash, its track, and whether it trained against the heuristic."""
+    setting: dict[str, Any]
+    """The game, its options, the seed and the versions."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {"format": "ludarium-evaluation", "version": VERSION, **asdict(self)}
+
+    def __str__(self) -> str:
+        from ludarium_training.arena.text import evaluation_text
+
+        return evaluation_text(self)
+
+
+@dataclass(frozen=True)
+class Rating:
+    rating: float
+    interval: Interval
+    unbounded: Literal["above", "below", "both"] | None
+    """On which side only the prior ends the interval, as the games set no limit: the agent never lost, or never won."""
+
+
+@dataclass(frozen=True)
+class MixedTable:
+    seats: list[str]
+    games: int
+    shares: dict[str, Share]
+    """For each agent, what one of its seats won."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Between two ratings."""
+
+    higher: str
+    lower: str
+    difference: float
+    interval: Interval
+    p_value: float
+    """Adjusted, by Holm's method, for the number of pairs."""
+    significant: bool
+
+
+@dataclass(frozen=True)
+class Method:
+    """The latest checkpoints of several training seeds, pooled. Intervals are over seeds."""
+
+    agents: list[str]
+    rating: float
+    interval: Interval
+    against_heuristic: Share | None
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """The result of `tournament`."""
+
+    ratings: dict[str, Rating]
+    """From the highest down."""
+    anchor: str | None
+    """The heuristic, which is rated 0. Without it, the mean rating is 0."""
+    payoffs: list[Payoff]
+    mixed: list[MixedTable]
+    by_seat: dict[str, list[Share]]
+    """For each agent, over all its games."""
+    seats: list[Share]
+    """For each seat, whoever sat there."""
+    differences: list[Difference]
+    cycles: list[list[str]]
+    """In each, every agent significantly beats the next, and the last the first."""
+    methods: dict[str, Method]
+    curves: list[list[str]]
+    """For each run with several checkpoints in play, those in the order of their steps."""
+    failures: dict[str, str]
+    """The agents that were withdrawn, and why. None of their games count."""
+    games: int
+    agents: dict[str, dict[str, Any]]
+    setting: dict[str, Any]
+
+    def payoff(self, agent: str, against: str) -> Payoff:
+        """One cell of the payoff table."""
+        for payoff in self.payoffs:
+            if (payoff.agent, payoff.against) == (agent, against):
+                return payoff
+        raise ValueError(f"{agent!r} did not play against {against!r}; the agents are {', '.join(self.ratings)}")
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {"format": "ludarium-tournament", "version": VERSION, **asdict(self)}
+
+    def __str__(self) -> str:
+        from ludarium_training.arena.text import tournament_text
+
+        return tournament_text(self)

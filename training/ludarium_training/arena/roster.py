@@ -1,0 +1,138 @@
+"""A tournament's entrants: sweeps and runs opened up, labels made unique, and training seeds grouped by method."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ludarium import Game
+from ludarium.agents.lookup import BUILT_IN, split_label
+from ludarium.core.wording import shown
+from ludarium_training.arena.entrants import Entrant, Given, digest, enter, printable, told_apart
+from ludarium_training.arena.schedule import whole_number
+from ludarium_training.checkpoints import checkpoints_of, read_info
+
+Agents = Iterable[Given] | Mapping[str, Given]
+
+_NOT_THE_METHOD = ("seed", "checkpoint_every", "eval", "trust", "device", "threads")
+"""The keys in which the configs of one method's runs may differ."""
+
+
+class _Entry(NamedTuple):
+    label: str
+    given: Given
+    method: str | None = None
+
+    @property
+    def path(self) -> Path | None:
+        if isinstance(self.given, os.PathLike) or (isinstance(self.given, str) and self.given not in ("", *BUILT_IN)):
+            path = os.path.expanduser(self.given)
+            return Path(path) if os.path.exists(path) else None
+        return None
+
+
+def _labelled(agents: Agents) -> Iterator[_Entry]:
+    if isinstance(agents, Mapping):
+        yield from (_Entry(str(label), given) for label, given in agents.items())
+        return
+    if isinstance(agents, str | os.PathLike):
+        agents = [agents]
+    if not isinstance(agents, Iterable):
+        raise ValueError(f"agents must be a list, or a dict by label, not {shown(agents)}")
+    for given in agents:
+        if isinstance(given, str):
+            yield _Entry(*split_label(given))
+        else:
+            yield _Entry(os.fspath(given) if isinstance(given, os.PathLike) else type(given).__name__, given)
+
+
+def _kind(entry: _Entry) -> str | None:
+    """Entries of one kind can be seeds of one method: checkpoints, or one factory with different arguments."""
+    if entry.path:
+        return "checkpoint"
+    parts = entry.given.split(":", 2) if isinstance(entry.given, str) else ()
+    return ":".join(parts[:2]) if len(parts) == 3 else None
+
+
+def _numbered(entries: Sequence[_Entry]) -> Iterator[_Entry]:
+    """A label that several entries share names their method, and they become `label/1`, `label/2` and so on."""
+    for entry in entries:
+        sharing = [other for other in entries if other.label == entry.label]
+        if len(sharing) == 1:
+            yield entry
+            continue
+        kinds, sources = {_kind(other) for other in sharing}, [other.path or other.given for other in sharing]
+        if len(kinds) > 1 or None in kinds or len(set(sources)) < len(sources):
+            raise ValueError(
+                f"two agents are called {printable(entry.label)}; give each its own label, as in LABEL=AGENT. "
+                "Only different runs, or one factory with different arguments, share a label, as seeds of one method"
+            )
+        yield _Entry(f"{entry.label}/{sharing.index(entry) + 1}", entry.given, entry.label)
+
+
+def _runs(entry: _Entry) -> list[_Entry]:
+    """A sweep's folder stands for the runs in it."""
+    path = entry.path
+    runs = [child for child in sorted(path.glob("*")) if checkpoints_of(child)] if path else []
+    if not (path and runs) or checkpoints_of(path):
+        return [entry]
+    return [entry._replace(label=f"{entry.label.rstrip('/')}/{run.name}", given=run) for run in runs]
+
+
+def _checkpoints(entry: _Entry, most: int | None) -> list[_Entry]:
+    """A run's checkpoints: all, or `most` that are evenly spaced and include the first and the latest."""
+    saved = checkpoints_of(entry.path) if entry.path else []
+    if most == 1 or not saved:
+        return [entry]
+    if most is not None and most < len(saved):
+        saved = [saved[round(index * (len(saved) - 1) / (most - 1))] for index in range(most)]
+    return [entry._replace(label=f"{entry.label.rstrip('/')}@{read_info(path).steps}", given=path) for path in saved]
+
+
+def _recipe(entrant: Entrant) -> str | None:
+    """Equal for checkpoints that were trained alike, but for the seed."""
+    if entrant.info is None:
+        return None
+    config = {key: value for key, value in entrant.info.config.items() if key not in _NOT_THE_METHOD}
+    return digest(config, entrant.info.network, entrant.info.components_hash)
+
+
+def run_of(entrant: Entrant) -> str:
+    """Equal for the checkpoints of one training run."""
+    return entrant.key.partition("#")[0] if entrant.info is None else f"{_recipe(entrant)}/{entrant.info.seed}"
+
+
+def _with_methods(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """Groups the runs whose configs differ only in the seed, under what their labels have in common."""
+    alike: defaultdict[str, list[Entrant]] = defaultdict(list)
+    for entrant in entrants:
+        if entrant.method is None and (recipe := _recipe(entrant)):
+            alike[recipe].append(entrant)
+    methods = {entrant.key: entrant.method for entrant in entrants}
+    for group in alike.values():
+        if len({run_of(entrant) for entrant in group}) > 1:
+            name = os.path.commonprefix([entrant.label for entrant in group]) + "*"  # noqa: RUF071
+            if name == "*" or name in methods.values():
+                name = f"seeds of {group[0].label}"
+            methods |= dict.fromkeys((entrant.key for entrant in group), name)
+    return [replace(entrant, method=methods[entrant.key]) for entrant in entrants]
+
+
+def roster(
+    agents: Agents, game: Game, checkpoints: int | Literal["all"], *, greedy: bool, trust: bool
+) -> list[Entrant]:
+    most = None if checkpoints == "all" else whole_number("checkpoints, unless 'all',", checkpoints, 1)
+    runs = [run for entry in _numbered(list(_labelled(agents))) for run in _runs(entry)]
+    entries = [entry for run in runs for entry in _checkpoints(run, most)]
+    labels = [entry.label for entry in entries]
+    if repeated := [label for label in labels if labels.count(label) > 1]:
+        raise ValueError(f"two agents are called {printable(repeated[0])}; give each its own label, as in LABEL=AGENT")
+    entrants = [
+        replace(enter(entry.given, game, greedy=greedy, trust=trust, label=entry.label), method=entry.method)
+        for entry in entries
+    ]
+    if len(entrants) < 2:
+        raise ValueError(f"a tournament needs two agents or more, not {len(entrants)}; add one, such as heuristic")
+    return _with_methods(told_apart(entrants))

@@ -1,0 +1,153 @@
+"""Other processes that play jobs: this machine's, or a Ray cluster's."""
+
+import contextlib
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import warnings
+from concurrent.futures import BrokenExecutor, Future
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from ludarium import Game
+from ludarium_training.arena.entrants import enter
+from ludarium_training.arena.playing import AgentError, Job, Outcome, make_agents, play
+from ludarium_training.cluster import LOCAL, connected
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+
+class Unavailable(NamedTuple):
+    """A worker cannot make what the main process can: the game, or the agent with this key."""
+
+    key: str | None
+    cause: str
+
+
+Reply = Outcome | AgentError | Unavailable
+
+
+@lru_cache(maxsize=8)
+def _unpickled(game: bytes) -> Game:
+    made: Game = pickle.loads(game)  # sent by this same program, never read from a file
+    return made
+
+
+@lru_cache(maxsize=1024)
+def _fingerprint_here(game: Game, source: str | Path, greedy: bool, trust: bool) -> str:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return enter(source, game, greedy=greedy, trust=trust).fingerprint
+
+
+def work(pickled_game: bytes, job: Job) -> Reply:
+    """What a worker does with a job. Standard output is the main process's, for its results."""
+    with contextlib.redirect_stdout(sys.stderr):
+        key = None
+        try:
+            game = _unpickled(pickled_game)
+            for entrant in job.entrants:
+                key = entrant.key
+                if _fingerprint_here(game, entrant.source, entrant.greedy, entrant.trust) != entrant.fingerprint:
+                    return Unavailable(key, "its files, or Ludarium's version, are different there")
+        except Exception as error:
+            return Unavailable(key, str(error))
+        try:
+            return play(game, job, make_agents(game, job))
+        except AgentError as error:
+            return error
+
+
+class Workers(Protocol):
+    size: int
+    losses: tuple[type[BaseException], ...]
+    """What a job's future raises when its worker has died."""
+
+    def submit(self, pickled_game: bytes, job: Job) -> Future[Reply]: ...
+
+    def close(self) -> None:
+        """Abandons the jobs in play."""
+
+
+def cores() -> int:
+    """How many this process may use, within the limits of its container."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
+def _serve(parent: int) -> None:
+    """Leaves Ctrl-C to the main process, and ends this worker should that one be killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.getppid() == parent:
+        threading.Thread(target=watch, daemon=True).start()
+
+
+class LocalWorkers:
+    """Loky's processes do not import the caller's script again, so a script needs no `__main__` guard."""
+
+    losses: tuple[type[BaseException], ...] = (BrokenExecutor,)
+
+    def __init__(self, size: int) -> None:
+        self.size, self._executor = size, self._start(size)
+
+    @staticmethod
+    def _start(size: int) -> Any:
+        import loky
+
+        return loky.ProcessPoolExecutor(size, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD)
+
+    def submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
+        future: Future[Reply]
+        try:
+            future = self._executor.submit(work, pickled_game, job)
+        except BrokenExecutor:
+            self.close()
+            self._executor = self._start(self.size)
+            future = self._executor.submit(work, pickled_game, job)
+        return future
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+class RayWorkers:
+    def __init__(self, address: str, size: int | None) -> None:
+        self._connection = contextlib.ExitStack()
+        self._connection.enter_context(connected(address, **({"num_cpus": size} if address == LOCAL else {})))
+        import ray
+
+        self.losses: tuple[type[BaseException], ...] = (ray.exceptions.WorkerCrashedError, ray.exceptions.NodeDiedError)
+        self._task = ray.remote(num_cpus=1)(work)
+        self._most, self._in_play = size, dict[Future[Reply], Any]()
+        self.size = self._count()
+
+    def _count(self) -> int:
+        import ray
+
+        return self._most or max(1, int(ray.cluster_resources().get("CPU", 0)))
+
+    def submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
+        self.size = self._count()  # a cluster may grow
+        reference = self._task.remote(pickled_game, job)
+        future: Future[Reply] = reference.future()
+        self._in_play = {old: kept for old, kept in self._in_play.items() if not old.done()} | {future: reference}
+        return future
+
+    def close(self) -> None:
+        import ray
+
+        with self._connection:
+            for future, reference in self._in_play.items():
+                if not future.done():
+                    ray.cancel(reference, force=True)

@@ -1,0 +1,122 @@
+"""`ludarium info`."""
+
+import io
+import json
+import sys
+from typing import Any
+
+import yaml
+
+import ludarium
+from ludarium import Game
+from ludarium.agents.lookup import BUILT_IN, OTHER_FORMS
+from ludarium.core.game import REWARDS
+from ludarium.core.registry import game_ids
+from ludarium_training.arena.sheets import Sheet
+from ludarium_training.arena.text import sheet_text
+from ludarium_training.cli import options
+
+DESCRIPTION = """\
+Lists the games, their options and the agents. Given a game, it shows its
+observation, its actions and their features, or prints its components."""
+
+EXAMPLES = """\
+examples:
+  ludarium info
+  ludarium info alea --players 2
+  ludarium info alea --components > mine.yaml     a file to edit
+  ludarium info alea --components mine.yaml       check it, and see its spaces"""
+
+
+def _summary(game: Game) -> dict[str, Any]:
+    definition = game._definition
+    return {
+        "title": definition.title,
+        "players": definition.players,
+        "default_players": definition.default_players,
+        "variants": list(definition.variants),
+        "observation_size": game.observation_size,
+        "num_actions": game.num_actions,
+    }
+
+
+def _overview() -> tuple[dict[str, Any], str]:
+    games: dict[str, dict[str, Any]] = {}
+    rows, broken = [], []
+    for game_id in game_ids():
+        try:
+            games[game_id] = about = _summary(ludarium.game(game_id))
+        except (ValueError, ImportError) as error:  # another package's game must not hide the rest
+            broken.append(f"{game_id} cannot be loaded: {error}")
+            continue
+        players = " ".join(f"[{n}]" if n == about["default_players"] else str(n) for n in about["players"])
+        sizes = str(about["observation_size"]), str(about["num_actions"])
+        rows.append([game_id, about["title"], players, ", ".join(about["variants"]), *sizes])
+    note = "Sizes are for the usual number of players, in brackets. A name without its version means v0."
+    header, agents = ["id", "title", "players", "variants", "observation", "actions"], [*BUILT_IN, *OTHER_FORMS]
+    parts = [
+        sheet_text(Sheet("Games", note, header, rows, "llllrr")),
+        *broken,
+        f"Options: num_players, variant, components (a YAML file) and reward ({', '.join(REWARDS)}).",
+        "Agents:\n" + "\n".join(f"  {agent}" for agent in agents),
+        "`ludarium info GAME` shows a game's spaces, and with --components prints its components.",
+    ]
+    return {"games": games, "rewards": REWARDS, "agents": agents}, "\n\n".join(parts)
+
+
+def _details(game: Game) -> tuple[dict[str, Any], str]:
+    definition, box = game._definition, game._boxes[0]
+    data = {"game": game.id, **_summary(game), "options": game.options, "components_hash": game.components_hash}
+    players, variants = ", ".join(map(str, definition.players)), ", ".join(definition.variants) or "none"
+    parts = [
+        f"{definition.title} ({game.id}) for {game.num_players}{f', variant {game.variant}' if game.variant else ''}\n"
+        f"Players: {players}. Variants: {variants}. Rewards: {', '.join(REWARDS)}."
+    ]
+    for title, note, spans, blocks in (
+        ("Observation", f"{game.observation_size} float32 numbers.", game.layout, definition.observation(box)),
+        ("Actions", f"{game.num_actions} in all.", game.action_layout, definition.actions(box)),
+    ):
+        data[title.lower()] = {
+            name: {"start": span.start, "stop": span.stop, "shape": blocks[name].axes, "meaning": blocks[name].meaning}
+            for name, span in spans.items()
+        }
+        rows = [
+            [name, f"{span.start}:{span.stop}", "x".join(map(str, blocks[name].axes)), blocks[name].meaning]
+            for name, span in spans.items()
+        ]
+        parts.append(sheet_text(Sheet(title, note, ["name", "span", "shape", "meaning"], rows, "lrrl")))
+    data["action_features"] = features = dict(definition.features.record.MEANINGS) if definition.features else {}
+    if features:
+        rows = [[name, meaning] for name, meaning in features.items()]
+        parts.append(sheet_text(Sheet("Action features", "For each legal action.", ["name", "meaning"], rows, "ll")))
+    return data, "\n\n".join(parts)
+
+
+def _components(game: Game) -> str:
+    """The game's own file, with its comments, unless a variant has changed it."""
+    if game.variant is None:
+        return game._definition.components.read_text(encoding="utf-8")
+    body = yaml.safe_dump(game.components, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return f"# {game._definition.title}: components, with the variant {game.variant}.\n{body}"
+
+
+def run(argv: list[str]) -> int:
+    parser = options.Parser("info", DESCRIPTION, EXAMPLES)
+    parser.add_argument("game", nargs="?", metavar="GAME", help="alea, cetatea or aleph")
+    options.add_table(parser, alone="alone, print the components as a file to edit")
+    parser.add_argument("--json", action="store_true", help="print one JSON object instead of text")
+    args = parser.parse(argv)
+    if args.game is None:
+        if (args.players, args.variant, args.components) != (None, None, None):
+            parser.error("name a game first, as in `ludarium info alea --components`")
+        data, text = _overview()
+    elif args.components is True:
+        args.components = None
+        game = options.game_of(args)
+        data, text = game.components, _components(game).rstrip("\n")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # this is a file, whatever the terminal's encoding
+    else:
+        data, text = _details(options.game_of(args))
+    print(json.dumps(data) if args.json else text)
+    return 0
