@@ -1,0 +1,33 @@
+"""Jocul Cetății: a race on two maps for 2, 3 or 6 players. The rulebook is `docs/games/cetatea.md`."""
+
+from pathlib import Path
+
+from ludarium.authoring import Definition, Rules
+from ludarium.games.cetatea import knowledge, observe, rules, schema, scoring, spaces, state, text
+
+_HERE = Path(__file__).parent
+
+DEFINITION = Definition(
+    id="cetatea-v0",
+    title="Jocul Cetății",
+    players=(2, 3, 6),
+    default_players=3,
+    schema=schema.CetateaComponents,
+    components=_HERE / "components.yaml",
+    unpack=schema.unpack,
+    actions=spaces.actions,
+    observation=spaces.observation,
+    rules=Rules(
+        position=state.Table,
+        box=state.Box,
+        start=rules.start,
+        legal=rules.legal,
+        apply=rules.apply,
+        observe=observe.observe,
+        resample=knowledge.resample,
+        score=scoring.score,
+        standing=scoring.score,
+    ),
+    narrator=text.CetateaNarrator,
+    margin_scale=40,
+)

@@ -1,0 +1,99 @@
+"""What one seat knows, as numbers. `spaces.py` says what each block means."""
+
+from ludarium.authoring import NOBODY, OVER, Array, at, kernel, place_of, seat_after
+from ludarium.core.layout import OBSERVATION_BOUND
+from ludarium.games.cetatea.hands import size_of
+from ludarium.games.cetatea.knowledge import unseen_traps
+from ludarium.games.cetatea.scoring import score
+from ludarium.games.cetatea.spaces import ROUNDS_SHOWN
+from ludarium.games.cetatea.state import LYING, NONE, SAVED, Box, Phase, Table
+
+
+@kernel
+def bounded(value: float) -> float:
+    """Seals are unlimited, and so are the points that they give."""
+    return min(max(value, -OBSERVATION_BOUND), OBSERVATION_BOUND)
+
+
+@kernel
+def show_hand(hand: int, first: int, out: Array[float]) -> None:
+    while hand:
+        out[first + size_of((hand & -hand) - 1)] = 1
+        hand &= hand - 1
+
+
+@kernel
+def observe_turn(state: Table, box: Box, seat: int, out: Array[float]) -> None:
+    layout, rounds_left = box.layout, box.rounds - 1 - state.round
+    out[at(layout.rounds_left, 0)] = rounds_left / 2
+    out[at(layout.rounds_left, min(1 + rounds_left, ROUNDS_SHOWN))] = 1
+    out[at(layout.turns_left, 0)] = (box.turns - state.turn) / 60
+    if state.seat != OVER:
+        out[at(layout.phase, state.phase)] = 1
+        out[at(layout.to_move, place_of(box, state.seat, seat))] = 1
+        out[at(layout.mover, place_of(box, state.mover, seat))] = 1
+    if state.rival != NOBODY:
+        out[at(layout.rival, place_of(box, state.rival, seat))] = 1
+    if state.gate != NONE:
+        out[at(layout.gate_at_stake, state.gate)] = 1
+    if state.phase == Phase.ATTACK:
+        show_hand(state.unturned, layout.unturned.start, out)
+        out[at(layout.card_up, state.card_up)] = 1
+    elif state.phase == Phase.MARCH:
+        out[at(layout.steps, 0)] = state.moves[state.moves_begun - 1].steps / 4
+    for index in range(state.moves_begun, state.moves_won):
+        move = state.moves[index]
+        place = place_of(box, move.seat, seat)
+        out[at(layout.moves, index - state.moves_begun, place)] = move.steps / 4
+        out[at(layout.pawns, place, 1)] += move.steps / box.last_square
+
+
+@kernel
+def observe_boards(state: Table, box: Box, seat: int, out: Array[float]) -> None:
+    layout = box.layout
+    for treasure in range(box.treasures):
+        carrier = state.carrier[treasure]
+        if carrier != SAVED:
+            column = box.num_players if carrier == LYING else place_of(box, carrier, seat)
+            out[at(layout.treasures, treasure, column)] = box.treasure_value[treasure] / 16
+    for gate in range(box.gates):
+        holder = state.holder[box.gate_square[gate]]
+        out[at(layout.gates, gate, place_of(box, max(holder, 0), seat))] = holder != NOBODY
+    for objective in range(box.objectives):
+        holder = state.holder[box.objective_square[objective]]
+        out[at(layout.objectives, objective, place_of(box, max(holder, 0), seat))] = holder != NOBODY
+
+
+@kernel
+def observe_player(state: Table, box: Box, seat: int, place: int, out: Array[float]) -> None:
+    """What everyone knows of one seat."""
+    layout, player = box.layout, state.players[seat]
+    out[at(layout.face_down, place)] = player.face_down / 2
+    out[at(layout.pawns, place, 0)] = player.pawn / box.last_square
+    out[at(layout.pawns, place, 1)] += player.pawn / box.last_square
+    out[at(layout.soldiers, place, player.soldier)] = 1
+    out[at(layout.carried, place, 0)] = player.carried / 16
+    out[at(layout.carried, place, 1)] = player.carried / 16 * box.places[box.exit].chance[2][player.soldier]
+    for gate in range(box.gates):
+        out[at(layout.seals, gate, place)] = bounded(player.seals[gate] / 2)
+    for card in range(box.battle_cards):
+        out[at(layout.battle_cards, place, card)] = player.battle_cards >> card & 1
+    out[at(layout.trap_counts, place)] = size_of(player.traps) / 4
+    show_hand(player.passed & state.unplayed, layout.traps_passed.start + place * box.traps, out)
+
+
+@kernel
+def observe(state: Table, box: Box, seat: int, out: Array[float]) -> None:
+    layout, own_score = box.layout, score(state, box, seat)
+    observe_turn(state, box, seat, out)
+    observe_boards(state, box, seat, out)
+    for place in range(box.num_players):
+        other = seat_after(box, seat, place)
+        observe_player(state, box, other, place, out)
+        out[at(layout.scores, place)] = bounded(
+            (score(state, box, other) - own_score) / 32 if place else own_score / 64
+        )
+    show_hand(state.players[seat].traps, layout.traps.start, out)
+    show_hand(unseen_traps(state, seat), layout.traps_unseen.start, out)
+    if state.laid != NONE and state.mover == seat:
+        out[at(layout.card_laid, state.laid)] = 1

@@ -1,0 +1,179 @@
+"""Cetatea in words."""
+
+from ludarium.authoring import NOBODY, Array, Narrator
+from ludarium.games.cetatea.schema import CetateaComponents
+from ludarium.games.cetatea.scoring import score
+from ludarium.games.cetatea.state import LYING, NONE, Box, Phase, Table, Told
+
+
+def _listing(items: list[str]) -> str:
+    return ", ".join(items) or "none"
+
+
+def _values(hand: int, values: Array[int]) -> str:
+    return _listing([str(value) for card, value in enumerate(values) if int(hand) >> card & 1])
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * int(count != 1)}"
+
+
+class CetateaNarrator(Narrator[Table, Box, CetateaComponents]):
+    EVENTS = Told
+
+    def site(self, square: int) -> str:
+        name = self.components.track.objectives.get(square)
+        return f"gate {square}" if name is None else f"{name} ({square})"
+
+    def action_name(self, state: Table, action: int) -> str:
+        box, spans = self.box, self.box.actions
+        word = next(word for word in spans.MEANINGS if action < getattr(spans, word).stop)
+        number, seat = int(action - getattr(spans, word).start), max(state.seat, 0)
+        match word:
+            case "attack":
+                return f"attack player {(seat + number + 1) % box.num_players}"
+            case "march":
+                return f"march {box.places[number].label}"
+            case "card":
+                return f"card {box.battle_value[number]}"
+            case "seal":
+                return f"seal {box.gate_square[number]}"
+            case "trap":
+                return f"trap player {(seat + number) % box.num_players}" if number else "trap duel"
+            case "passing":
+                return "pass"
+        return word
+
+    def event_text(self, kind: int, seat: int, a: int, b: int, c: int) -> str:
+        who = f"Player {seat}"
+        match Told(kind):
+            case Told.ROUND:
+                return f"Round {a} begins, with {_counted(b, 'trap')} each."
+            case Told.TRAP_DEALT:
+                return f"{who} is dealt trap {a}."
+            case Told.TURN:
+                return f"Turn {a} begins."
+            case Told.CARD_TURNED:
+                return f"{who} turns up main card {a}."
+            case Told.MOVE_WON:
+                return f"{who} beats player {b} and wins a move of {_counted(a, 'step')}."
+            case Told.ADVANCE:
+                shift = f", and the index takes it to {c}" if c != b else ""
+                return f"{who}'s pawn advances {a} to square {b}{shift}."
+            case Told.FINISH:
+                return f"{who} leaves the track and ends the round."
+            case Told.MARCH:
+                return f"{who}'s soldier marches from {a} to {b}."
+            case Told.TREASURE_FOUND:
+                return f"{who} picks up a treasure worth {a}."
+            case Told.TREASURES_SAVED:
+                return f"{who} leaves by the exit portal {f'and saves treasure worth {a}' if a else 'with nothing'}."
+            case Told.TREASURES_WON:
+                return f"{who} sends player {b} to the start portal{f' and takes treasure worth {a}' if a else ''}."
+            case Told.TREASURES_LOST:
+                return f"{who}'s treasure, worth {a}, goes back." if a else f"{who} has no treasure to lose."
+            case Told.CARD_GAME:
+                return f"{who} attacks gate {b}, and player {a} defends it." if b else f"{who} attacks player {a}."
+            case Told.CARD_CHOSEN:
+                return f"{who} chooses battle card {a}."
+            case Told.CARD_LAID:
+                return f"{who} lays a battle card face down."
+            case Told.CARDS_SHOWN:
+                return f"The attacker shows {a} and the defender {b}: player {seat} wins."
+            case Told.SEAL:
+                return f"{who} gains a seal for gate {a}."
+            case Told.DIE_DUEL:
+                return f"{who} rolls {b} against player {a}'s {c}."
+            case Told.TAKEN:
+                return f"{who} takes {self.site(a)}."
+            case Told.RETAKE:
+                return f"{who} spends a seal for gate {a}."
+            case Told.EXPELLED:
+                return f"{who}'s pawn is expelled to square {a}."
+            case Told.RETREAT:
+                return f"{who}'s pawn retreats to square {a}."
+            case Told.TRAP:
+                return f"{who} plays trap {a} {'for the die duel' if b == NOBODY else f'on player {b}'}."
+            case Told.PASS:
+                return f"{who} keeps its seal for gate {a}." if b else f"{who} plays no trap on square {a}."
+
+    def _task(self, state: Table) -> str:
+        if state.phase == Phase.ENDED:
+            return "The game is over"
+        square, place = state.players[state.mover].pawn, self.box.places[state.players[state.mover].soldier].label
+        prize = f"position {place}" if state.gate == NONE else f"gate {square}"
+        tasks = {
+            Phase.ATTACK: f"attack with main card {self.box.main_value[state.card_up]}",
+            Phase.MARCH: f"march {_counted(state.moves[state.moves_begun - 1].steps, 'step')}",
+            Phase.LAY: f"lay a battle card against P{state.rival} for {prize}",
+            Phase.ANSWER: f"defend {prize} against P{state.mover}'s face-down card",
+            Phase.SEAL: "choose the gate of a new seal",
+            Phase.RETAKE: f"spend a seal against P{state.mover} on {prize}, or pass",
+            Phase.MEETING_TRAP: f"play trap {square} before the die duel with P{state.rival}, or pass",
+            Phase.TRAP: f"play trap {square}, or pass",
+        }
+        return f"P{state.seat} to {tasks[Phase(state.phase)]}"
+
+    def _treasures(self, state: Table, carrier: int) -> str:
+        treasures = enumerate(self.components.time_map.treasures.items())
+        return _listing(
+            [f"{value} ({label})" for index, (label, value) in treasures if state.carrier[index] == carrier]
+        )
+
+    def _holders(self, state: Table, squares: list[int]) -> str:
+        holders = ["free" if state.holder[square] == NOBODY else f"P{state.holder[square]}" for square in squares]
+        return _listing([f"{self.site(square)} {holder}" for square, holder in zip(squares, holders, strict=True)])
+
+    def _boards(self, state: Table) -> list[str]:
+        box, track, chart = self.box, self.components.track, self.components.time_map
+        moves = [f"P{move.seat} {move.steps}" for move in state.moves[state.moves_begun : state.moves_won]]
+        lines = [f"Moves to come: {_listing(moves)}"]
+        if state.phase == Phase.ATTACK:
+            counts = [f"P{seat} has {state.players[seat].face_down}" for seat in range(box.num_players)]
+            lines.append(f"Main cards face down: {_values(state.unturned, box.main_value)}; {_listing(counts)}")
+        return [
+            *lines,
+            f"Track to {box.last_square}, indexes: {_listing([f'{at} {by:+}' for at, by in track.index.items()])}",
+            f"Gates: {self._holders(state, sorted(track.gates))}",
+            f"Objectives: {self._holders(state, list(track.objectives))}",
+            f"Traps not yet played: {_values(state.unplayed, box.trap_square)}",
+            f"Time map: start {chart.start}, exit {chart.exit}, stars {_listing(list(map(str, chart.stars)))}",
+            f"Treasures lying, by value (position): {self._treasures(state, LYING)}",
+        ]
+
+    def _player(self, state: Table, seat: int) -> list[str]:
+        box, player = self.box, state.players[seat]
+        seals = [f"{player.seals[g]} for gate {box.gate_square[g]}" for g in range(box.gates) if player.seals[g]]
+        return [
+            f"P{seat}: {_counted(score(state, box, seat), 'point')}; pawn on {player.pawn}, "
+            f"soldier on {box.places[player.soldier].label}; carries {self._treasures(state, seat)}; "
+            f"saved {player.saved}",
+            f"  battle cards: {_values(player.battle_cards, box.battle_value)}; seals: {_listing(seals)}",
+            f"  holds {_counted(int(player.traps).bit_count(), 'trap')}; "
+            f"passed on: {_values(player.passed & state.unplayed, box.trap_square)}",
+        ]
+
+    def describe(self, state: Table, seat: int | None) -> str:
+        box = self.box
+        lines = [f"Jocul Cetății, round {state.round + 1} of {box.rounds}, turn {state.turn}. {self._task(state)}."]
+        lines += self._boards(state)
+        for other in range(box.num_players):
+            lines += self._player(state, other)
+        if seat is not None:
+            lines += [f"You are P{seat}.", f"  your traps: {_values(state.players[seat].traps, box.trap_square)}"]
+            if state.laid != NONE and state.mover == seat:
+                lines.append(f"  your face-down battle card: {box.battle_value[state.laid]}")
+        return "\n".join(lines)
+
+    def breakdown(self, state: Table, seat: int) -> dict[str, int]:
+        player, points = state.players[seat], self.box.points
+        return {
+            "gates": player.gates * points.gate,
+            "all_gates": (player.gates == self.box.gates) * points.all_gates,
+            "objectives": player.objectives * points.objective,
+            "treasures": player.saved,
+            "seals": sum(player.seals) * points.seal,
+            "conquests": player.conquests * points.conquest,
+            "card_games": player.card_games * points.card_game,
+            "finishes": player.finishes * points.finish,
+        }
