@@ -1,8 +1,6 @@
 """`ludarium train`."""
 
 import argparse
-import os
-import sys
 from pathlib import Path
 
 import yaml
@@ -34,8 +32,6 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: list[str]) -> None:
     args = _parser().parse_intermixed_args(argv)
-    if (here := os.getcwd()) not in sys.path:
-        sys.path.append(here)  # for a network or an opponent in the user's own folder
     from ludarium_training.ppo.compose import compose_jobs
     from ludarium_training.ppo.config import validated
     from ludarium_training.ppo.folder import check_free

@@ -23,8 +23,10 @@ from ludarium.core.wording import unknown
 from ludarium_training.files import data_folder
 from ludarium_training.ppo.config import validated
 from ludarium_training.ppo.folder import new_folder, stored_config
+from ludarium_training.ppo.storage import OUR_NETWORKS
 
 PATH_KEYS = ("out", "init", "game.components", "eval.against")
+_OUR_FACTORY = re.compile(r"ludarium\.games\.\w+\.foils:[a-z]\w*")
 
 
 @contextlib.contextmanager
@@ -115,13 +117,22 @@ def _compose(name: str, overrides: list[str], folder: Path) -> dict[str, Any]:
         raise ValueError(f"the config cannot be put together: {problem}") from None
 
 
+def _imports(data: dict[str, Any]) -> list[str]:
+    """What a config names outside Ludarium: its network, its game and its opponents."""
+    config = validated(data)
+    names = [config.game.name, config.eval.against, *(one.agent for one in config.opponents.fixed)]
+    names = [name for name in names if ":" in name and not _OUR_FACTORY.fullmatch(name) and not Path(name).exists()]
+    target = str(config.network.get("_target_"))
+    return names if OUR_NETWORKS.fullmatch(target) else [*names, target]
+
+
 def _resumed(config: dict[str, Any], overrides: Sequence[str]) -> dict[str, Any]:
     """A run that is resumed keeps its stored config, but for the keys that are given again."""
     run = validated(config)
     stored = stored_config(Path(run.out).expanduser()) if run.resume and run.out else None
     if stored is None:
         return config
-    merged = stored.model_dump(mode="json") | {"out": run.out, "resume": True}
+    merged = stored.model_dump(mode="json") | {"out": run.out, "resume": True, "trust": run.trust}
     for override in overrides:
         *sections, last = ("game.name" if _key(override) == "game" else _key(override)).split(".")
         source, target = config, merged
@@ -129,6 +140,11 @@ def _resumed(config: dict[str, Any], overrides: Sequence[str]) -> dict[str, Any]
             source, target = source.get(section) or {}, target.get(section) or {}
         if last in source and not (stored.init and (*sections, last)[0] in ("network", "action_features")):
             target[last] = source[last]
+    for name in set(_imports(merged)) - set(_imports(config)):
+        if not run.trust:
+            raise ValueError(
+                f"resuming {run.out} would import {name}, which runs its code; if you trust it, add trust=true"
+            )
     return merged
 
 

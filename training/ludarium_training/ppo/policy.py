@@ -15,7 +15,7 @@ from ludarium_training.ppo.network import Decisions, Network
 
 
 class NetworkPolicy(MaskableActorCriticPolicy):
-    """Takes what the Gymnasium env gives, as any policy does, and from our own rollouts `Decisions`, which are faster."""
+    """Takes what the Gymnasium env gives, as any policy does, or the faster `Decisions` of our own rollouts."""
 
     entropy_weights: Tensor
     """For each action, the weight of its term in the entropy."""

@@ -11,7 +11,7 @@ import torch
 import ludarium
 import ludarium_training
 from ludarium.core.stream import derive
-from ludarium_training.checkpoints import find_checkpoint, read_info
+from ludarium_training.checkpoints import checkpoints_of, find_checkpoint, read_info
 from ludarium_training.ppo import storage
 from ludarium_training.ppo.agent import NetworkAgent
 from ludarium_training.ppo.algorithm import SelfPlayPPO
@@ -68,8 +68,7 @@ def settled(config: Config, game: ludarium.Game) -> Config:
 
 def _first_network(config: Config, game: ludarium.Game) -> tuple[Config, Network, list[str]]:
     """With `init`, that agent's network replaces the config's. Also returns whom it has trained against."""
-    stored = config.resume and config.out and Path(config.out).expanduser()
-    if config.init is None or (stored and any(stored.glob("checkpoints/step_*"))):
+    if config.init is None or (config.resume and checkpoints_of(Path(str(config.out)).expanduser())):
         return config, storage.build_network(config.network, game, config.action_features), []
     folder = find_checkpoint(Path(config.init).expanduser())
     network, info = storage.load_network(folder, game, trust=config.trust), read_info(folder)
@@ -93,6 +92,15 @@ def _evaluation(model: SelfPlayPPO) -> dict[str, float]:
     }
 
 
+@contextlib.contextmanager
+def _offering_resume(run: Path) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, OSError) as error:
+        error.add_note(f'\nTo go on from the last checkpoint: ludarium train "out={run}" resume=true')
+        raise
+
+
 def _train(config: Config) -> Path:
     began, game = time.process_time(), config.game.make()
     config, network, opponents = _first_network(settled(config, game), game)
@@ -107,7 +115,8 @@ def _train(config: Config) -> Path:
             info = storage.restore(model, latest)
             began, opponents = began - info.cpu_seconds, info.trained_against
         opponents = sorted({*opponents, *(one.agent for one in config.opponents.fixed)})
-        with contextlib.closing(Logs(run, model.num_timesteps, config.total_steps, bar=config.progress)) as logs:
+        logs = Logs(run, model.num_timesteps, config.total_steps, bar=config.progress)
+        with _offering_resume(run), contextlib.closing(logs):
             while (before := model.num_timesteps) < config.total_steps:
                 started = time.perf_counter()
                 values = model.update()

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 RESUME_FORMAT, RESUME_VERSION = "ludarium-resume", 1
 RESUME_INFO, RESUME_TENSORS = "resume.json", "resume.safetensors"
 
-_OURS = re.compile(r"ludarium_training\.ppo\.\w+\.[A-Z]\w*")
+OUR_NETWORKS = re.compile(r"ludarium_training\.ppo\.\w+\.[A-Z]\w*")
 
 Tensors = dict[str, torch.Tensor]
 
@@ -68,7 +68,7 @@ def load_network(folder: Path, game: ludarium.Game, *, trust: bool) -> Network:
     info = checkpoints.read_info(folder)
     checkpoints.check_fits(info, game, folder)
     target = str(info.network.get("_target_"))
-    if not trust and not _OURS.fullmatch(target):
+    if not trust and not OUR_NETWORKS.fullmatch(target):
         raise ValueError(
             f"{folder} needs the network {shown(target)}, and importing that runs its code. If you trust it, "
             "pass --trust (trust=True in Python, trust=true to train)"

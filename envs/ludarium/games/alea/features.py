@@ -24,6 +24,7 @@ class Features(Record):
     dice_left: Annotated[float, "dice left in hand / 4"]
     last_die: Annotated[float, "whether it places the last die"]
     height: Annotated[float, "the highest face placed, or the Temple's sum per die, / 6"]
+    size: Annotated[float, "the dice in the resulting bid, straight or group / 2"]
     rank: Annotated[float, "how many would be ahead of it in its building / 4"]
     room: Annotated[float, "how many more could pass it before it wins nothing / 4"]
     prizes: Annotated[float, "the prizes that it adds for this seat, were the round to end"]
@@ -34,6 +35,9 @@ class Features(Record):
     homeless: Annotated[float, "the change in the value of patricians without a home / 4"]
     set_kept: Annotated[float, "the largest set of one face that stays unmarked / 2"]
     run_kept: Annotated[float, "the longest straight that stays unmarked / 2"]
+    fewest_dice: Annotated[float, "for placing and marking: the fewest dice in another seat's hand / 4"]
+    rival_dice: Annotated[float, "for placing and marking: the mean of the other seats' dice in hand / 4"]
+    rounds_left: Annotated[float, "rounds after this one / 4"]
 
 
 class Gain(Record):
@@ -140,6 +144,7 @@ def describe_rank(out: Features, rank: int, prizes: int, had_one: bool, last_win
 def describe_temple(state: Table, box: Box, total: int, dice: int, out: Features) -> None:
     player, on_top = state.players[state.seat], state.top_bidder == state.seat
     out.height = (player.temple_sum + total) / (player.temple_dice + dice) / 6
+    out.size = (player.temple_dice + dice) / 2
     out.prizes = min(player.temple_dice + dice, 2) - min(player.temple_dice, 1 + on_top)
     out.displaces = not on_top and state.top_bidder != NOBODY and state.players[state.top_bidder].temple_dice > 1
     best, second = expected_fortuna(state, box, dice)
@@ -157,7 +162,7 @@ def describe_senate(state: Table, box: Box, number: int, out: Features) -> None:
             rank = straight_rank(state, box, other.straight_low, other.straight_length)
             had_one |= seat == state.seat and rank < box.senate_winners
             last_winner = seat if rank == box.senate_winners - 1 else last_winner
-    out.height = (low + length - 1) / 6
+    out.height, out.size = (low + length - 1) / 6, length / 2
     describe_rank(out, straight_rank(state, box, low, length), box.senate_winners, had_one, last_winner, state.seat)
 
 
@@ -170,6 +175,7 @@ def describe_castrum(state: Table, face: int, size: int, ranking: Ranking, worth
         had_one |= index < prizes and ranking.strengths[index] == before
     last_winner = ranking.owners[prizes - 1] if ranking.count >= prizes else NOBODY
     describe_rank(out, rank, prizes, had_one, last_winner, state.seat)
+    out.size = size / 2
     out.height, out.points = face / 6, worths.values[rank] / 4 if rank < prizes else 0.0
 
 
@@ -209,7 +215,18 @@ def describe_picks(state: Table, box: Box, actions: Array[int], out: Array[Featu
 
 
 @kernel
+def describe_rivals(state: Table, box: Box, out: Features) -> None:
+    out.fewest_dice = box.dice / 4
+    for seat in range(box.num_players):
+        if seat != state.seat:
+            out.fewest_dice = min(out.fewest_dice, state.players[seat].hand / 4)
+            out.rival_dice += state.players[seat].hand / 4 / (box.num_players - 1)
+
+
+@kernel
 def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> None:
+    for index in range(len(actions)):
+        out[index].rounds_left = (box.rounds - 1 - state.round) / 4
     if state.phase != Phase.PLACE and state.phase != Phase.MARK:
         describe_picks(state, box, actions, out)
         return
@@ -220,6 +237,7 @@ def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> N
         rank_offer(state, box, state.patricians, spans.patrician.start, patricians)
     for index in range(len(actions)):
         action, features = actions[index], out[index]
+        describe_rivals(state, box, features)
         if action >= spans.mark.start:
             describe_marks(state, action - spans.mark.start + 1 if within(spans.mark, action) else 0, features)
             continue

@@ -1,0 +1,10 @@
+import pytest
+
+import ludarium_training
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """A tiny finished run of Alea for four. Tests copy it before they change it."""
+    out = tmp_path_factory.mktemp("trained") / "run"
+    return ludarium_training.train("experiment=smoke", "network.hidden=[16]", "progress=false", f"out={out}")

@@ -1,0 +1,104 @@
+"""Returns and advantages along each seat's own decisions, and the softmax over legal actions."""
+
+import numpy as np
+import pytest
+import torch
+from gymnasium import spaces
+
+from ludarium_training.ppo.buffer import SeatBuffer
+from ludarium_training.ppo.distribution import log_softmax, pick
+from ludarium_training.ppo.network import Decisions, Network
+from ludarium_training.ppo.policy import NetworkPolicy
+
+GAME = np.array([0])
+
+
+def new_buffer(gae_lambda):
+    space = spaces.Box(-9, 9, (1,))
+    return SeatBuffer(16, space, spaces.Discrete(9), "cpu", gae_lambda=gae_lambda, gamma=1, n_envs=1, seats=2)
+
+
+def decide(buffer, seat, value=0.0, lead=0.0, legal=(0,)):
+    actions = torch.tensor(legal)
+    decisions = Decisions(torch.tensor([[value]]), torch.zeros_like(actions), actions, 10.0 * actions[:, None] + value)
+    buffer.add_decisions(GAME, np.array([seat]), decisions, legal[:1], np.zeros(1), np.array([value]), np.array([lead]))
+
+
+def test_the_final_reward_reaches_every_decision_of_its_own_seat():
+    buffer = new_buffer(1)
+    for seat in (0, 1, 1, 0, 1):
+        decide(buffer, seat, value=0.25)
+    buffer.end_games(GAME, np.array([[1.0, -1.0]]))
+    decide(buffer, 0)
+    buffer.end_games(GAME, np.array([[-1.0, 1.0]]))
+    assert buffer.finish() == 6
+    assert buffer.returns.tolist() == [1, -1, -1, 1, -1, -1]
+
+
+def test_a_rollout_that_ends_in_mid_game_bootstraps_each_seat_from_its_own_value():
+    buffer = new_buffer(1)
+    for seat, value in ((0, 0), (1, 0), (0, 0.75), (1, -0.5)):
+        decide(buffer, seat, value)
+    assert buffer.finish() == 2
+    assert buffer.returns.tolist() == [0.75, -0.5]
+
+
+def test_lambda_and_the_change_in_the_lead_apply_between_a_seats_own_decisions():
+    buffer = new_buffer(0.5)
+    decide(buffer, 0, value=1, lead=2)
+    decide(buffer, 1, value=100, lead=-2)
+    decide(buffer, 0, value=4, lead=3)
+    buffer.end_games(GAME, np.array([[9.0, -9.0]]))
+    buffer.finish()
+    last = (9 - 3) - 4
+    assert buffer.advantages.tolist() == [(3 - 2) + 4 - 1 + 0.5 * last, (-9 + 2) - 100, last]
+
+
+def test_minibatches_keep_each_decision_with_its_own_legal_actions_and_features():
+    buffer, legal = new_buffer(1), {1: (2, 5), 2: (7,), 3: (0, 1, 8), 4: (3, 4)}
+    for value, actions in legal.items():
+        decide(buffer, 0, value, legal=actions)
+    buffer.end_games(GAME, np.zeros((1, 2)))
+    buffer.finish()
+    seen = {}
+    for samples in buffer.get(2):
+        observation, row, action, features = samples.observations
+        assert torch.equal(features[:, 0], 10 * action + observation[row, 0])
+        assert torch.equal(samples.old_values, observation[:, 0])
+        seen |= {int(value): tuple(action[row == index].tolist()) for index, value in enumerate(observation[:, 0])}
+    assert seen == legal
+
+
+def test_the_ragged_softmax_equals_torchs_and_is_sampled_in_proportion():
+    logits, row = torch.tensor([0.0, 1.0, 2.0, 5.0, -1.0, 1.0]), torch.tensor([0, 0, 0, 1, 2, 2])
+    expected = torch.cat([part.log_softmax(0) for part in logits.split([3, 1, 2])])
+    log_probs = log_softmax(logits, row, 3)
+    torch.testing.assert_close(log_probs, expected)
+    rng = np.random.default_rng(0)
+    counts = np.bincount(np.concatenate([pick(log_probs, row, rng) for _ in range(3000)]))
+    np.testing.assert_allclose(counts / 3000, expected.exp(), atol=0.03)
+    assert pick(log_probs, row, None).tolist() == [2, 3, 5]
+
+
+class Extreme(Network):
+    def __init__(self):
+        super().__init__(None, 0)
+        self.head = torch.nn.Linear(4, 500)
+
+    def forward(self, decisions):
+        logits = 1e6 * self.head(decisions.observation)
+        return logits[decisions.row, decisions.action], logits[:, 0] / 1e6
+
+
+@pytest.mark.parametrize("bf16", [False, True])
+def test_one_legal_action_among_hundreds_with_extreme_logits(bf16):
+    torch.manual_seed(0)
+    policy = NetworkPolicy(spaces.Box(-9, 9, (4,)), spaces.Discrete(500), lambda _: 1e-3, Extreme(), bf16)
+    observations, masks = torch.randn(64, 4), np.zeros((64, 500), bool)
+    masks[np.arange(64), np.arange(64) * 7] = masks[::2, 499] = True
+    actions, _, _ = policy(observations, action_masks=masks)
+    assert masks[np.arange(64), actions].all()
+    values, log_probs, entropy = policy.evaluate_actions(observations, actions, masks)
+    (values.sum() + log_probs.sum() + entropy.sum()).backward()
+    assert not log_probs[1::2].any() and not entropy[1::2].any()
+    assert all(parameter.grad.isfinite().all() for parameter in policy.parameters())

@@ -1,0 +1,196 @@
+"""Training runs: their files, and stopping and resuming them."""
+
+import csv
+import errno
+import json
+import shutil
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+from filelock import FileLock
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import ludarium
+from ludarium_training import train
+from ludarium_training.checkpoints import checkpoints_of, read_info
+from ludarium_training.ppo import storage
+from ludarium_training.ppo.algorithm import SelfPlayPPO
+from ludarium_training.ppo.compose import compose_jobs
+from ludarium_training.ppo.config import validated
+
+SMALL = ["experiment=smoke", "network.hidden=[16]", "progress=false", "eval.games=0"]
+MIXED = [
+    *SMALL,
+    "total_steps=5000",
+    "opponents.heuristic=0.2",
+    "opponents.pool=0.3",
+    "opponents.snapshot_every=2",
+    "opponents.pool_size=3",
+    "opponents.others=[{agent:random,share:0.1}]",
+    "opponents.random_kinds=[card]",
+    "opponents.random_share=0.5",
+]
+TABLES = [("alea", n) for n in (2, 3, 4, 5)] + [("cetatea", n) for n in (2, 3, 6)] + [("aleph", 2)]
+
+
+def progress(run):
+    with (run / "progress.csv").open(encoding="utf-8", newline="") as file:
+        return [{k: v for k, v in row.items() if not k.startswith("time/")} for row in csv.DictReader(file)]
+
+
+def final_files(run):
+    last = checkpoints_of(run)[-1]
+    return [(last / name).read_bytes() for name in ("weights.safetensors", "resume.safetensors")]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def fail_at_update(monkeypatch, number):
+    update = SelfPlayPPO.update
+
+    def interrupted(model):
+        if model.updates == number:
+            raise KeyboardInterrupt
+        return update(model)
+
+    monkeypatch.setattr(SelfPlayPPO, "update", interrupted)
+
+
+def test_a_run_logs_and_evaluates_as_it_goes(trained):
+    rows, saved = progress(trained), checkpoints_of(trained)
+    assert [int(row["steps"]) for row in rows if row["eval/win_share"]] == [read_info(path).steps for path in saved]
+    assert float(rows[-1]["train/learning_rate"]) < float(rows[0]["train/learning_rate"])
+    board = EventAccumulator(str(trained / "tensorboard")).Reload()
+    assert [event.step for event in board.Scalars("train/value_loss")] == [int(row["steps"]) for row in rows]
+    assert [(path / "resume.json").exists() for path in saved] == [False, True]
+
+
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):
+    whole = train(*MIXED, f"out={tmp_path / 'whole'}")
+    for update in (1, 8, 15):
+        with monkeypatch.context() as patch:
+            fail_at_update(patch, update)
+            with pytest.raises(KeyboardInterrupt):
+                train(*(MIXED if update == 1 else []), f"out={tmp_path / 'broken'}", "resume=true")
+    broken = train(f"out={tmp_path / 'broken'}", "resume=true")
+    assert final_files(broken) == final_files(whole)
+    assert progress(broken) == progress(whole)
+    assert read_info(checkpoints_of(broken)[-1]).trained_against == ["heuristic", "random"]
+    assert final_files(train(*MIXED, "seed=1", f"out={tmp_path / 'other'}")) != final_files(whole)
+
+
+@pytest.mark.slow
+def test_a_killed_process_resumes_to_the_same_weights(tmp_path):
+    command = [sys.executable, "-m", "ludarium_training", "train", *MIXED, "total_steps=6e4", "checkpoint_every=4000"]
+    with subprocess.Popen([*command, f"out={tmp_path / 'killed'}"]) as process:
+        while len(checkpoints_of(tmp_path / "killed")) < 3 and process.poll() is None:
+            time.sleep(0.02)
+        process.kill()
+    assert read_info(checkpoints_of(tmp_path / "killed")[-1]).steps < 6e4
+    resumed = train(f"out={tmp_path / 'killed'}", "resume=true")
+    assert final_files(resumed) == final_files(train(*command[4:], f"out={tmp_path / 'whole'}"))
+
+
+def test_only_the_learners_decisions_count_as_steps():
+    def steps_of_one_update(*overrides):
+        config = validated(compose_jobs([*SMALL, "ppo.steps=64", *overrides])[0])
+        game = config.game.make()
+        model = SelfPlayPPO(game, storage.build_network(config.network, game, True), config)
+        model.update()
+        return model.num_timesteps / (32 * 64)
+
+    assert steps_of_one_update("opponents=self") > 0.9
+    assert 0.15 < steps_of_one_update("opponents=heuristic") < 0.4
+
+
+def test_training_leaves_the_global_generators_alone(tmp_path):
+    before = torch.get_rng_state(), np.random.get_state()[1].copy(), torch.get_num_threads()  # noqa: NPY002
+    ludarium.agent(train(*SMALL, f"out={tmp_path}"), ludarium.game("alea"))
+    assert torch.equal(before[0], torch.get_rng_state()) and before[2] == torch.get_num_threads()
+    assert (before[1] == np.random.get_state()[1]).all()  # noqa: NPY002
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ([], "already holds a run; add resume=true"),
+        (["resume=true", "seed=5"], "seed was 0 and is now 5"),
+        (["resume=true", "ppo.epochs=3"], "ppo.epochs was 1 and is now 3"),
+    ],
+)
+def test_a_folder_that_holds_another_run_is_refused_and_untouched(trained, overrides, message):
+    before = contents(trained)
+    with pytest.raises(ValueError, match=message):
+        train(f"out={trained}", *overrides)
+    assert contents(trained) == before
+
+
+def test_a_run_cannot_be_trained_twice_at_once(trained):
+    with FileLock(trained / ".lock"), pytest.raises(ValueError, match="another process"):
+        train(f"out={trained}", "resume=true")
+
+
+def test_a_full_disk_costs_no_checkpoint(trained, tmp_path, monkeypatch):
+    run = shutil.copytree(trained, tmp_path / "run")
+    before, write = contents(run / "checkpoints"), storage.write_durably
+
+    def full(path, data):
+        if path.name == "resume.safetensors":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(path, data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "write_durably", full)
+        with pytest.raises(OSError, match="No space"):
+            train(f"out={run}", "resume=true", "total_steps=3000")
+    assert contents(run / "checkpoints") == before
+    assert read_info(checkpoints_of(train(f"out={run}", "resume=true"))[-1]).steps >= 3000
+
+
+def test_resuming_imports_nothing_that_a_stored_run_names(trained, tmp_path):
+    run = shutil.copytree(trained, tmp_path / "run")
+    stored = json.loads((run / "run.json").read_text())
+    stored["config"] |= {"trust": True, "eval": {"against": "a_stranger:make", "games": 4}}
+    (run / "run.json").write_text(json.dumps(stored))
+    with pytest.raises(ValueError, match=r"would import a_stranger:make.*trust=true"):
+        train(f"out={run}", "resume=true")
+
+
+def test_init_starts_from_an_agents_network_and_weights(trained, tmp_path):
+    tuned = train("experiment=smoke", "progress=false", f"init={trained}", "ppo.learning_rate=0", f"out={tmp_path}")
+    assert final_files(tuned)[0] == final_files(trained)[0]
+    assert train(f"out={tmp_path}", f"init={trained}", "resume=true", "total_steps=2500") == tuned
+
+
+def test_two_runs_in_one_second_get_two_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(time, "strftime", lambda *_: "now")
+    assert len({train(*SMALL, "total_steps=1") for _ in range(2)}) == 2
+
+
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_every_table_trains_and_is_evaluated(tmp_path, name, players):
+    table = [f"game={name}", f"game.num_players={players}"]
+    run = train(*table, "experiment=smoke", "total_steps=600", "eval.games=6", "progress=false", f"out={tmp_path}")
+    last = progress(run)[-1]
+    assert 0 <= float(last["eval/win_share"]) <= 1 and np.isfinite(float(last["train/value_loss"]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("action_features", [True, False])
+def test_self_play_learns_to_play_every_seat(tmp_path, action_features):
+    overrides = ["total_steps=5e5", "ppo.games=128", f"action_features={action_features}", "eval.games=0"]
+    game = ludarium.game("alea")
+    learner, other = ludarium.agent(train(*overrides, f"out={tmp_path}"), game, 0), ludarium.agent("random", game, 0)
+    batch, seats, wins = ludarium.batch(game, 800), np.arange(800) % 4, np.zeros(4)
+    step = batch.reset(deals=range(800))
+    while step.active.any():
+        step = batch.step(np.where(step.seat == seats, learner.act(batch.view()), other.act(batch.view())))
+        wins += np.bincount(seats, step.win_shares[np.arange(800), seats])
+    assert (wins / 200 > 0.6).all()
