@@ -136,9 +136,13 @@ class State:
         return twin
 
     def determinize(self, seat: int, seed: int) -> "State":
-        """A state that `seat` cannot tell from this one. It depends only on what that seat knows and on the seed."""
+        """A state that `seat` cannot tell from this one. It depends only on what that seat knows and on the seed.
+
+        A finished game has no secrets, so it keeps its result.
+        """
         twin, seat = self._twin(), self.game._checked_seat(seat)
-        self.game._loops.resample(twin._records, self.game._boxes, seat, derive(seed, "determinize"))
+        knower = OVER if self.is_over else seat
+        self.game._loops.resample(twin._records, self.game._boxes, knower, derive(seed, "determinize"))
         if self._log is not None:
             twin._log = seen_by(self._log, seat)
         return twin._refreshed()
