@@ -1,0 +1,40 @@
+"""The auction in words."""
+
+from auction.rules import FACES, AuctionComponents, Box, Table, Told
+from ludarium.authoring import OVER, Narrator
+
+SENTENCES = {
+    Told.FAVOURITE: "Player {seat}'s favourite face is {a}.",
+    Told.PRIZE: "The prize is a {a}.",
+    Told.BID: "Player {seat} bids {a}.",
+    Told.LAID: "Player {seat} lays a card face down.",
+    Told.SHOWN: "Player {seat} shows a {a}.",
+    Told.WON: "Player {seat} wins the {a}.",
+}
+
+
+class AuctionNarrator(Narrator[Table, Box, AuctionComponents]):
+    EVENTS = Told
+
+    def action_name(self, state: Table, action: int) -> str:
+        return f"bid {action + 1}"
+
+    def event_text(self, kind: int, seat: int, a: int, b: int, c: int) -> str:
+        return SENTENCES[Told(kind)].format(seat=seat, a=a)
+
+    def describe(self, state: Table, seat: int | None) -> str:
+        lines = ["The game is over." if state.seat == OVER else f"P{state.seat} to bid for a {state.prize}."]
+        for number, player in enumerate(state.players[: self.box.num_players]):
+            cards = [card for card in range(1, self.box.cards + 1) if not player.spent[card]]
+            won = [face for face in range(1, FACES + 1) for _ in range(player.won[face])]
+            lines.append(f"P{number}: cards {cards}{', one face down' if player.bid else ''}; won {won}")
+            if number == seat:
+                lines.append(f"  your favourite: {player.favourite}; your bid: {player.bid or 'none'}")
+        return "\n".join(lines)
+
+    def breakdown(self, state: Table, seat: int) -> dict[str, int]:
+        player = state.players[seat]
+        return {
+            "prizes": sum(face * count for face, count in enumerate(player.won)),
+            "bonus": self.box.bonus * player.won[player.favourite],
+        }
