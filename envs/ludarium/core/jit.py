@@ -64,7 +64,8 @@ def scratch(cls: type[R]) -> Callable[[], R]:
 
     @lower_builtin(blank)  # type: ignore[untyped-decorator]
     def lower(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
-        pointer = cgutils.alloca_once(builder, context.get_data_type(kind))
+        with builder.goto_entry_block():  # alloca_once also stores zeros, which LLVM compiles byte by byte
+            pointer = builder.alloca(context.get_data_type(kind))
         pointer.align = 8
         cgutils.memset(builder, pointer, context.get_constant(types.intp, kind.size), 0)
         return pointer
