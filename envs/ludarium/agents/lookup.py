@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from ludarium.core.game import Game
 from ludarium.core.registry import imported
 from ludarium.core.wording import shown, unknown
 
-BUILT_IN = {"random": RandomAgent, "heuristic": HeuristicAgent}
+BUILT_IN: dict[str, Callable[[Game, int | None], Agent]] = {"random": RandomAgent, "heuristic": HeuristicAgent}
 OTHER_FORMS = ("the path of a checkpoint or run", "module:factory[:argument]")
 
 _FACTORY = re.compile(r"([^\W\d][\w.]*:[^\W\d][\w.]*)(?::(.*))?", re.DOTALL)

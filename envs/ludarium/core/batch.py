@@ -144,7 +144,7 @@ class Batch:
             active = self._seats[chosen] != OVER
             chosen, numbers = chosen[active], numbers[active]
         if (index := first_illegal()(self._masks, chosen, numbers)) >= 0:
-            raise ValueError(f"row {chosen[index]}: {self._state(chosen[index])._refusal(int(numbers[index]))}")
+            raise ValueError(f"row {chosen[index]}: {self._state(int(chosen[index]))._refusal(int(numbers[index]))}")
 
         self._begin_call()
         if self._threads == 1 or self._logs is not None:

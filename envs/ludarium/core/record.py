@@ -50,9 +50,8 @@ def _dtype_of(hint: Any) -> np.dtype[Any]:
         item = _dtype_of(get_args(inner)[0])
         base = np.dtype(np.uint8) if item.base == np.bool_ else item.base  # Numba has no nested arrays of bool
         return np.dtype((base, (note, *item.shape)))
-    if issubclass(hint, Record):
-        return np.dtype(hint.DTYPE)
-    dtype: np.dtype[Any] = np.dtype(np.int32 if issubclass(hint, IntEnum) else _SCALARS.get(hint, hint))
+    plain = np.int32 if issubclass(hint, IntEnum) else _SCALARS.get(hint, hint)
+    dtype: np.dtype[Any] = np.dtype(hint.DTYPE if issubclass(hint, Record) else plain)
     return dtype
 
 

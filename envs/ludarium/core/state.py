@@ -62,7 +62,7 @@ class State:
 
     def legal_actions(self) -> list[int]:
         """The deciding seat's choices, in rising order."""
-        return self._masks[0].nonzero()[0].tolist()
+        return list(self._masks[0].nonzero()[0].tolist())
 
     def action_mask(self, seat: int | None = None) -> NDArray[np.bool_]:
         """The choices of a seat, by default the deciding one. A seat that is not to move has none."""
@@ -161,7 +161,7 @@ class State:
     @property
     def scores(self) -> list[int]:
         """When over: the points by seat."""
-        return self._results()[0].tolist()
+        return list(map(int, self._results()[0]))
 
     @property
     def winners(self) -> list[int]:
@@ -171,7 +171,7 @@ class State:
     @property
     def rewards(self) -> list[float]:
         """When over: the rewards by seat, which sum to zero."""
-        return self._results()[2].tolist()
+        return list(map(float, self._results()[2]))
 
     def breakdown(self, seat: int) -> dict[str, int]:
         """When over: where a seat's points came from."""

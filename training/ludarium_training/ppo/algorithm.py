@@ -12,7 +12,7 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import LinearSchedule
 
 import ludarium
-from ludarium.adapters.aec import feature_space
+from ludarium.adapters.features import feature_space
 from ludarium.agents.protocol import needs_events
 from ludarium.core.stream import derive
 from ludarium_training.ppo.agent import NetworkAgent

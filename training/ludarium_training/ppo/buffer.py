@@ -110,10 +110,11 @@ class SeatBuffer(MaskableRolloutBuffer):
             row = np.repeat(np.arange(len(indexes)), counts)
             entries = np.arange(len(row)) + (self._starts[indexes] - (counts.cumsum() - counts))[row]
             observation, features = self._observations.take(indexes, axis=0), self._features.take(entries, axis=0)
-            decisions: Any = Decisions(*map(self._tensor, (observation, row, self._entries[entries], features)))
-            rest = self._actions[indexes], self.values[chosen], self._log_probs[indexes]
-            targets = self.advantages[chosen], self.returns[chosen], np.empty(0)
-            yield MaskableRolloutBufferSamples(decisions, *map(self._tensor, (*rest, *targets)))
+            arrays: list[NDArray[Any]] = [observation, row, self._entries[entries], features]
+            decisions: Any = Decisions(*map(self._tensor, arrays))
+            rest: list[NDArray[Any]] = [self._actions[indexes], self.values[chosen], self._log_probs[indexes]]
+            rest += [self.advantages[chosen], self.returns[chosen], np.empty(0)]
+            yield MaskableRolloutBufferSamples(decisions, *map(self._tensor, rest))
 
     def _tensor(self, array: NDArray[Any]) -> torch.Tensor:
         return torch.from_numpy(array).to(self.device)

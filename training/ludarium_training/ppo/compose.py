@@ -132,7 +132,7 @@ def _resumed(config: dict[str, Any], overrides: Sequence[str]) -> dict[str, Any]
     stored = stored_config(Path(run.out).expanduser()) if run.resume and run.out else None
     if stored is None:
         return config
-    merged = stored.model_dump(mode="json") | {"out": run.out, "resume": True, "trust": run.trust}
+    merged: dict[str, Any] = stored.model_dump(mode="json") | {"out": run.out, "resume": True, "trust": run.trust}
     for override in overrides:
         *sections, last = ("game.name" if _key(override) == "game" else _key(override)).split(".")
         source, target = config, merged

@@ -46,8 +46,8 @@ class Logs:
         writer.writeheader()
         writer.writerows(_rows_up_to(run / CSV_FILE, steps) if steps else [])
         write_atomically(run / CSV_FILE, kept.getvalue())
-        self._path = run / CSV_FILE
-        self._board = SummaryWriter(str(run / TENSORBOARD_FOLDER), purge_step=steps + 1)  # type: ignore[no-untyped-call]
+        self._path, self._total = run / CSV_FILE, total_steps
+        self._board = SummaryWriter(str(run / TENSORBOARD_FOLDER), purge_step=steps + 1)
         self._bar = tqdm(
             initial=steps, total=total_steps, unit=" steps", unit_scale=True, disable=not bar, smoothing=0.1
         )
@@ -57,12 +57,12 @@ class Logs:
         with self._path.open("a", encoding="utf-8", newline="") as file:
             csv.DictWriter(file, COLUMNS).writerow({"steps": steps, **{k: f"{v:.6g}" for k, v in values.items()}})
         for name, value in values.items():
-            self._board.add_scalar(name, value, steps)  # type: ignore[no-untyped-call]
+            self._board.add_scalar(name, value, steps)
         if "eval/win_share" in values:
-            self._board.flush()  # type: ignore[no-untyped-call]
+            self._board.flush()
             self._bar.set_postfix_str(f"wins {values['eval/win_share']:.1%}", refresh=False)
-        self._bar.update(min(steps, self._bar.total) - self._bar.n)
+        self._bar.update(min(steps, self._total) - self._bar.n)
 
     def close(self) -> None:
         self._bar.close()
-        self._board.close()  # type: ignore[no-untyped-call]
+        self._board.close()

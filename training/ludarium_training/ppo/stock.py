@@ -8,7 +8,7 @@ from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 
 import ludarium
-from ludarium.adapters.aec import feature_space
+from ludarium.adapters.features import feature_space
 from ludarium.core.registry import game_ids
 from ludarium.core.wording import unknown
 from ludarium_training.checkpoints import find_checkpoint, read_info

@@ -119,8 +119,8 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
         provinces = [self.province(t) for t in range(box.province_kinds) for _ in range(player.province_tiles[t])]
         held = [tile for tile in range(box.patrician_kinds) if estate.patricians[tile // ranks] >> tile % ranks & 1]
         return [
-            f"P{seat}: {open_score(state, seat)} points without cards; in hand {player.hand}, Latrine {player.latrine}, "
-            f"tokens {estate.tokens}, Senate cards {player.card_count}, "
+            f"P{seat}: {open_score(state, seat)} points without cards; in hand {player.hand}, "
+            f"Latrine {player.latrine}, tokens {estate.tokens}, Senate cards {player.card_count}, "
             f"Fortuna tiles {estate.fortuna_tiles} worth {estate.fortuna_points}",
             f"  provinces: {_listing(provinces)}",
             f"  patricians: {_listing([self.patrician(tile) for tile in held])}",
