@@ -27,7 +27,7 @@ def as_records(game, vectors):
     return np.ascontiguousarray(vectors, np.float32).reshape(-1).view(game._definition.bot.record.DTYPE)
 
 
-def play(game, vectors, tables, rng):
+def play(game, vectors, tables, rng, shared=()):
     """Plays each table [tables, seats] of indexes into `vectors` in all rotations: (seatings, win shares, margins)."""
     players = game.num_players
     seatings = np.stack([np.roll(tables, shift, axis=1) for shift in range(players)], axis=1).reshape(-1, players)
@@ -40,17 +40,22 @@ def play(game, vectors, tables, rng):
         count = len(deals[part])
         step = batch.reset(deals=deals[part])
         while len(rows := step.active.nonzero()[0]):
-            step = batch.step(bot.act_as(batch.view(rows), seatings[first + rows, step.seat[rows]]), rows)
+            actions = bot.act_as(batch.view(rows), seatings[first + rows, step.seat[rows]])
+            for span in (game.action_layout[kind] for kind in shared):
+                mask = step.action_mask[rows, span]
+                luck = rng.random((BATCH, mask.shape[1]))[(first + rows) // players % BATCH]
+                actions = np.where(mask.any(axis=1), span.start + (luck * mask).argmax(axis=1), actions)
+            step = batch.step(actions, rows)
             shares[part] += step.win_shares[:count]
             margins[part] += step.rewards[:count]
     return seatings, shares, margins
 
 
-def duel(game, new, old, games, rng):
+def duel(game, new, old, games, rng, shared=()):
     """The win share of `new` against a table of `old`, and its standard error over deals."""
     players = game.num_players
     tables = np.tile([0] + [1] * (players - 1), (games // players, 1))
-    seatings, shares, _ = play(game, np.stack([new, old]), tables, rng)
+    seatings, shares, _ = play(game, np.stack([new, old]), tables, rng, shared)
     by_deal = shares[seatings == 0].reshape(-1, players).mean(axis=1)
     return by_deal.mean(), by_deal.std() / np.sqrt(len(by_deal))
 
@@ -64,7 +69,7 @@ def evolve(game, start, args, rng):
         steps = strategy.ask()
         seats = np.concatenate([rng.permutation(len(steps)) for _ in range(args.games // len(steps) + 1)])
         tables = seats[: args.games // game.num_players * game.num_players].reshape(-1, game.num_players)
-        seatings, shares, margins = play(game, start + scale * np.array(steps), tables, rng)
+        seatings, shares, margins = play(game, start + scale * np.array(steps), tables, rng, args.shared)
         merit = np.bincount(seatings.ravel(), (shares + args.margin * margins).ravel()) / np.bincount(seatings.ravel())
         strategy.tell(steps, list(-merit))
         means.append(strategy.mean.copy())
@@ -96,6 +101,9 @@ def main():
     parser.add_argument("--sigma", type=float, default=0.35, help="the first step, relative to each constant")
     parser.add_argument("--floor", type=float, default=0.1, help="smaller constants move as if they were this large")
     parser.add_argument("--margin", type=float, default=2.0, help="the margin reward's weight beside the win share")
+    parser.add_argument(
+        "--shared", nargs="*", default=[], help="kinds of action that the bot picks at random: alike in all rotations"
+    )
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
 
@@ -104,7 +112,7 @@ def main():
     best, fair, idle = frozen_constants(game).view(np.float32).astype(float), 1 / game.num_players, 0
     for stage in range(1, args.stages + 1):
         candidate = evolve(game, best, args, rng)
-        share, error = duel(game, candidate, best, args.duel, rng)
+        share, error = duel(game, candidate, best, args.duel, rng, args.shared)
         print(
             f"stage {stage}: {share:.3f} ± {1.96 * error:.3f} (fair {fair:.3f}), {time.process_time():.0f} s",
             flush=True,
