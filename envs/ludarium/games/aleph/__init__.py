@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ludarium.authoring import Definition, Rules
-from ludarium.games.aleph import knowledge, observe, rules, schema, spaces, state, text
+from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.games.aleph import bot, features, knowledge, observe, rules, schema, spaces, state, text
 
 _HERE = Path(__file__).parent
 
@@ -31,4 +31,6 @@ DEFINITION = Definition(
     narrator=text.AlephNarrator,
     margin_scale=40,
     variants={"siege": {"at_limit": "holder"}},
+    features=ActionFeatures(features.Features, features.fill),
+    bot=Bot(bot.Constants, _HERE / "bot.json", bot.choose),
 )

@@ -1,0 +1,211 @@
+"""What each legal action would do, as far as its seat can work that out."""
+
+from typing import Annotated
+
+from ludarium.authoring import NOBODY, Array, Record, assign, column_of, kernel, row_of, scratch, within
+from ludarium.games.aleph.geometry import turned
+from ludarium.games.aleph.muster import recruit_kind
+from ludarium.games.aleph.state import COMMANDER, MAX_FIGURES, MAX_KINDS, OFF_BOARD, Box, Kind, Phase, Side, Table
+from ludarium.games.aleph.survey import (
+    Outlook,
+    Survey,
+    distance,
+    nearest,
+    new_survey,
+    off_centre,
+    pattern_size,
+    take_survey,
+)
+
+
+class Features(Record):
+    """The figure is the one that acts or is recruited; for `army`, the commander. The cell is where it then stands.
+
+    A move's attack is the one that it could make from there that takes the largest share of a target's life.
+    """
+
+    life: Annotated[float, "the figure's life left / 8"]
+    attack: Annotated[float, "its attack / 8"]
+    defence: Annotated[float, "its defence / 2"]
+    move: Annotated[float, "its move / 2"]
+    reach: Annotated[float, "the cells of its pattern / 16"]
+    cost: Annotated[float, "its cost / 8, in the muster"]
+    holder: Annotated[float, "whether it holds the Aleph"]
+    unspent: Annotated[float, "whether it may still attack after this move, or move after this attack"]
+    damage: Annotated[float, "the attack's expected damage / 2"]
+    share: Annotated[float, "that as a share of the target's life, x 4"]
+    kill: Annotated[float, "the chance that the target falls, x 4"]
+    target_attack: Annotated[float, "the target's attack / 8"]
+    target_holder: Annotated[float, "whether the target holds the Aleph"]
+    helpers: Annotated[float, "other own figures that can still attack that target in this turn / 2"]
+    share_here: Annotated[float, "the largest `share` that the figure can take without moving; for `end`, all figures'"]
+    share_best: Annotated[float, "the largest that it can take in this turn; for `end`, all figures' together"]
+    threat: Annotated[float, "the shares of its life, x 2, that the enemies who could strike the cell next turn take"]
+    threat_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    watched: Annotated[float, "the part of `threat` that comes from enemies who need not move"]
+    watched_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    lured: Annotated[float, "the part of `threat` that comes from enemies who threaten no other figure"]
+    lured_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    hunters: Annotated[float, "the enemies that could strike the cell next turn / 2"]
+    steps: Annotated[float, "steps from the cell to the nearest from which it reaches an enemy / 4"]
+    steps_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    ready: Annotated[float, "whether its next move can cover those steps"]
+    enemy_distance: Annotated[float, "steps to the nearest enemy, were the board empty, / 4"]
+    friend_distance: Annotated[float, "likewise the mean to the other own figures on the board"]
+    friend_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    row: Annotated[float, "the cell's row, from the seat's own rear, / 4"]
+    off_centre: Annotated[float, "its steps from the middle of the board / 4"]
+
+
+class Chances(Record):
+    """By own figure."""
+
+    stays: Annotated[Array[Features], MAX_FIGURES]  # its features, were it to stay where it is
+    targets: Annotated[Array[int], MAX_FIGURES]  # all that it can still attack in this turn
+    others_hunters: Annotated[Array[int], MAX_FIGURES]  # the enemies that threaten its friends
+
+
+new_chances = scratch(Chances)
+
+
+@kernel
+def describe_kind(kind: Kind, life: int, out: Features) -> None:
+    out.life, out.attack, out.defence, out.move = life / 8, kind.attack / 8, kind.defence / 2, kind.move / 2
+    out.reach = pattern_size(kind.pattern) / 16
+
+
+@kernel
+def describe_cell(state: Table, box: Box, number: int, cell: int, out: Features) -> None:
+    own, friends, total = state.sides[state.seat], 0, 0
+    for friend in range(own.count):
+        if friend != number and own.figures[friend].cell != OFF_BOARD:
+            friends, total = friends + 1, total + distance(box, cell, own.figures[friend].cell)
+    out.friend_distance = total / max(friends, 1) / 4
+    out.row, out.off_centre = box.row[turned(box, state.seat, cell)] / 4, off_centre(box, cell) / 4
+
+
+@kernel
+def describe_setup(state: Table, box: Box, action: int, out: Features) -> None:
+    actions, own = box.actions, state.sides[state.seat]
+    if within(actions.obstacle, action):
+        describe_cell(state, box, NOBODY, turned(box, state.seat, action - actions.obstacle.start), out)
+    elif within(actions.deploy, action):
+        figure = own.figures[own.deployed]
+        describe_kind(box.kinds[figure.kind], figure.life, out)
+        describe_cell(state, box, NOBODY, turned(box, state.seat, action - actions.deploy.start), out)
+        out.holder = state.defender == state.seat and own.deployed == COMMANDER
+    else:
+        commander = (action - actions.army.start) * MAX_KINDS + COMMANDER
+        kind = box.kinds[commander if within(actions.army, action) else recruit_kind(own, box, action)]
+        describe_kind(kind, kind.life, out)
+        out.cost = kind.cost / 8
+
+
+@kernel
+def describe_place(state: Table, box: Box, survey: Survey, number: int, cell: int, busy: int, out: Features) -> None:
+    """What it means for a figure to end the turn on a cell. `busy` are the enemies that threaten its friends."""
+    outlook, enemy = survey.outlooks[number], state.sides[1 - state.seat]
+    hunters, watchers = int(survey.hunters.on[cell]), int(survey.watchers.on[cell])
+    threat = watched = lured = 0.0
+    count = 0
+    for other in range(enemy.count):
+        share = 2 * outlook.duels[other].taken.share * (hunters >> other & 1)
+        threat += share
+        watched += share * (watchers >> other & 1)
+        lured += share * (~busy >> other & 1)
+        count += hunters >> other & 1
+    out.threat, out.watched, out.lured, out.hunters = threat, watched, lured, count / 2
+    out.steps = outlook.steps.on[cell] / 4
+    out.ready = out.steps <= out.move / 2
+    out.enemy_distance = nearest(box, enemy, cell) / 4
+    describe_cell(state, box, number, cell, out)
+
+
+@kernel
+def weakest(outlook: Outlook, enemy: Side, targets: int) -> int:
+    """The one of these enemies that would lose the largest share of its life, or `NOBODY`."""
+    best, most = NOBODY, -1.0
+    for other in range(enemy.count):
+        if targets >> other & 1 and outlook.duels[other].dealt.share > most:
+            best, most = other, outlook.duels[other].dealt.share
+    return best
+
+
+@kernel
+def largest_share(outlook: Outlook, enemy: Side, targets: int) -> float:
+    return 4 * outlook.duels[weakest(outlook, enemy, targets)].dealt.share if targets else 0.0
+
+
+@kernel
+def describe_attack(
+    state: Table, box: Box, survey: Survey, chances: Chances, number: int, target: int, out: Features
+) -> None:
+    odds = survey.outlooks[number].duels[target].dealt
+    out.damage, out.share, out.kill = odds.damage / 2, 4 * odds.share, 4 * odds.kill
+    out.target_attack = box.kinds[state.sides[1 - state.seat].figures[target].kind].attack / 8
+    out.target_holder = state.defender != state.seat and state.holder == target
+    for friend in range(state.sides[state.seat].count):
+        if friend != number:
+            out.helpers += (chances.targets[friend] >> target & 1) / 2
+
+
+@kernel
+def weigh_chances(state: Table, box: Box, survey: Survey, actions: Array[int], chances: Chances) -> None:
+    own, enemy, moves = state.sides[state.seat], state.sides[1 - state.seat], box.actions.move
+    for action in actions:
+        if within(moves, action):
+            number, cell = row_of(moves, action), turned(box, state.seat, column_of(moves, action))
+            chances.targets[number] |= survey.outlooks[number].targets.on[cell]
+    for number in range(own.count):
+        figure, outlook, stay = own.figures[number], survey.outlooks[number], chances.stays[number]
+        if figure.life == 0:
+            continue
+        for friend in range(own.count):
+            if friend != number and own.figures[friend].life:
+                chances.others_hunters[number] |= survey.hunters.on[own.figures[friend].cell]
+        here = 0 if figure.struck else int(outlook.targets.on[figure.cell])
+        chances.targets[number] = 0 if figure.struck else chances.targets[number] | here
+        describe_kind(box.kinds[figure.kind], figure.life, stay)
+        describe_place(state, box, survey, number, figure.cell, chances.others_hunters[number], stay)
+        stay.holder = state.defender == state.seat and state.holder == number
+        stay.share_here = largest_share(outlook, enemy, here)
+        stay.share_best = largest_share(outlook, enemy, chances.targets[number])
+
+
+@kernel
+def describe_move(state: Table, box: Box, survey: Survey, chances: Chances, action: int, out: Features) -> None:
+    number, cell = row_of(box.actions.move, action), turned(box, state.seat, column_of(box.actions.move, action))
+    stay, outlook = chances.stays[number], survey.outlooks[number]
+    assign(out, stay)
+    describe_place(state, box, survey, number, cell, chances.others_hunters[number], out)
+    out.threat_change, out.watched_change = out.threat - stay.threat, out.watched - stay.watched
+    out.lured_change, out.steps_change = out.lured - stay.lured, out.steps - stay.steps
+    out.friend_change = out.friend_distance - stay.friend_distance
+    out.unspent = not state.sides[state.seat].figures[number].struck
+    if out.unspent and outlook.targets.on[cell]:
+        target = weakest(outlook, state.sides[1 - state.seat], int(outlook.targets.on[cell]))
+        describe_attack(state, box, survey, chances, number, target, out)
+
+
+@kernel
+def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> None:
+    if state.phase != Phase.BATTLE:
+        for index in range(len(actions)):
+            describe_setup(state, box, actions[index], out[index])
+        return
+    survey, chances, own = new_survey(), new_chances(), state.sides[state.seat]
+    take_survey(state, box, survey)
+    weigh_chances(state, box, survey, actions, chances)
+    for index in range(len(actions)):
+        action, features = actions[index], out[index]
+        if within(box.actions.move, action):
+            describe_move(state, box, survey, chances, action, features)
+        elif within(box.actions.attack, action):
+            number = row_of(box.actions.attack, action)
+            assign(features, chances.stays[number])
+            features.unspent = not own.figures[number].moved
+            describe_attack(state, box, survey, chances, number, column_of(box.actions.attack, action), features)
+        else:
+            for number in range(own.count):
+                features.share_here += chances.stays[number].share_here
+                features.share_best += chances.stays[number].share_best
