@@ -40,7 +40,10 @@ def _runner(
     workers = None if workers is None else whole_number("workers", workers, 1)
     if cluster is not None:
         check_address(cluster)
-    store = None if out is None else Store(Path(out).expanduser(), game, seed, entrants)
+    store = None
+    if out is not None:
+        report.check_free(folder := Path(out).expanduser())
+        store = Store(folder, game, seed, entrants)
     return Runner(game, seed, deals, store, workers, cluster, progress)
 
 
@@ -118,8 +121,6 @@ def tournament(
     """
     game, seed, mixed = Game._given(game, {}), checked_seed(seed), whole_number("mixed", mixed, 0)
     everyone = playing = roster(agents, game, checkpoints, greedy=greedy, trust=trust)
-    if out is not None:
-        report.check_free(Path(out).expanduser())
     failures = {}
     with _runner(game, everyone, games, seed, out, workers, cluster, progress) as runner:
         while True:

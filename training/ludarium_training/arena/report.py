@@ -87,7 +87,7 @@ FILES: dict[str, Callable[[Tournament], str]] = {
 def check_free(folder: Path) -> None:
     """Refuses a folder in which the report would replace files that no tournament wrote."""
     if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file; a tournament needs a folder")
+        raise ValueError(f"{folder} is a file; name a folder")
     if not (folder / store.FILE).exists() and (taken := [name for name in FILES if (folder / name).exists()]):
         raise ValueError(f"{folder} has a {taken[0]} but no stored games, so it is left alone; choose another folder")
 

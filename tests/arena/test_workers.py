@@ -1,0 +1,72 @@
+import os
+import subprocess
+import sys
+import types
+from pathlib import Path
+
+import pytest
+
+import arena_players
+from ludarium_training import evaluate, tournament
+from ludarium_training.arena import running, stored_games
+
+
+def games_in(folder):
+    return sorted(stored_games(folder))
+
+
+def test_workers_give_the_results_of_one_process_though_one_is_killed(duel, tmp_path, monkeypatch):
+    """One agent also fails, and one exists only in this process."""
+    monkeypatch.setitem(sys.modules, "only_here", types.SimpleNamespace(make=arena_players.Plain))
+    agents = [f"arena_players:Killed:{tmp_path}", "random", "only_here:make", "arena_players:Raises"]
+    with pytest.warns(UserWarning, match="withdrawn"):
+        alone = tournament(duel, agents, games=140, workers=1, out=tmp_path / "alone")
+    (tmp_path / "fuse").touch()
+    monkeypatch.setattr(arena_players.Killed, "before", arena_players.Plain.before)  # spares this process
+    with pytest.warns(UserWarning) as warned:  # noqa: PT030
+        together = tournament(duel, agents, games=140, workers=2, out=tmp_path / "together")
+    assert any("cannot make agent only_here:make" in str(warning.message) for warning in warned)
+    assert not (tmp_path / "fuse").exists()
+    assert together == alone
+    assert games_in(tmp_path / "together") == games_in(tmp_path / "alone")
+
+
+def test_by_default_cores_are_used_only_when_the_work_pays_for_them(duel, monkeypatch):
+    class HiredError(Exception):
+        pass
+
+    def hire(size):
+        raise HiredError(size)
+
+    clock = iter(range(10**6))
+    monkeypatch.setattr(running, "time", types.SimpleNamespace(perf_counter=lambda: 2 * next(clock)))
+    monkeypatch.setattr(running, "cores", lambda: 8)
+    monkeypatch.setattr(running, "LocalWorkers", hire)
+    assert evaluate(duel, "random", "random", games=128).games == 128
+    with pytest.raises(HiredError, match="8"):
+        evaluate(duel, "random", "random", games=10_000)
+
+
+@pytest.mark.slow
+def test_an_agent_that_always_crashes_its_worker_is_named(duel):
+    with pytest.raises(OSError, match=r"a worker died 4 times during the games of .*Crashes"):
+        evaluate(duel, "arena_players:Crashes", "random", games=2, workers=2)
+
+
+@pytest.mark.slow
+def test_a_killed_tournament_resumes(duel, tmp_path):
+    agents = [f"arena_players:Killed:{tmp_path}", "random"]
+    expected = tournament(duel, agents, games=100)
+    (tmp_path / "fuse").touch()
+    command = [sys.executable, "-m", "ludarium_training", "arena", "alea", *agents, "--players=2", "--games=100"]
+    environment = {**os.environ, "PYTHONPATH": str(Path(arena_players.__file__).parent)}
+    assert subprocess.run([*command, "--out", tmp_path / "out"], env=environment).returncode != 0
+    assert len(games_in(tmp_path / "out")) == 32
+    assert tournament(duel, agents, games=100, out=tmp_path / "out") == expected
+
+
+@pytest.mark.slow
+def test_a_script_without_a_main_guard_may_use_workers(tmp_path):
+    script = "import ludarium_training as t\nprint(t.evaluate('alea', 'random', 'random', 8, workers=2).games)"
+    (tmp_path / "script.py").write_text(script, encoding="utf-8")
+    assert subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True, timeout=300) == "8\n"

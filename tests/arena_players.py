@@ -1,0 +1,120 @@
+"""Agents for the arena's tests, most of them badly behaved. Workers import this module by name."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+import numpy as np
+
+import ludarium
+
+made = []
+"""The tags of the `tagged` agents that have played, one for each chunk."""
+
+
+class Plain:
+    """Plays at random, after a hook for subclasses."""
+
+    def __init__(self, game, seed, argument=None):
+        self.inner, self.argument, self.calls = ludarium.agent("random", game, seed), argument, 0
+
+    def before(self, view):
+        pass
+
+    def act(self, view):
+        self.calls += 1
+        self.before(view)
+        return self.inner.act(view)
+
+
+class Tagged(Plain):
+    def before(self, view):
+        if self.calls == 1:
+            made.append(self.argument)
+
+
+class Raises(Plain):
+    def before(self, view):
+        if self.calls == 20:
+            raise RuntimeError("out of <b>ideas</b>")
+
+
+class Exits(Plain):
+    def before(self, view):
+        raise SystemExit(0)
+
+
+class Illegal(Plain):
+    def act(self, view):
+        if self.argument == "masked":
+            return view.action_mask.argmin(axis=1)
+        answers = {"negative": -1, "wrapping": 2**16, "fraction": 1.5, "none": None}
+        return np.full(len(view), answers[self.argument]) if self.argument in answers else [0] * (len(view) + 1)
+
+
+class Talks(Plain):
+    def before(self, view):
+        print("thinking")
+
+
+class ReadsEvents(Plain):
+    needs_events = True
+
+    def before(self, view):
+        if self.calls > 5:
+            assert view.events(0)
+
+
+class Interrupted(Tagged):
+    """Meets Ctrl-C in its third chunk, while the environment says so."""
+
+    def before(self, view):
+        if len(made) == 2 and self.calls == 1 and os.environ.get("ARENA_INTERRUPT"):
+            raise KeyboardInterrupt
+        super().before(view)
+
+
+class Killed(Plain):
+    """Kills its own process in its second chunk there, once: if it can take away the file `argument`/fuse."""
+
+    def before(self, view):
+        if self.calls == 1:
+            made.append("killed")
+            if made.count("killed") > 1:
+                try:
+                    Path(self.argument, "fuse").unlink()
+                except FileNotFoundError:
+                    return
+                os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+                time.sleep(60)
+
+
+class Crashes(Plain):
+    def before(self, view):
+        os._exit(1)
+
+
+def cannot_be_made(game, seed):
+    raise RuntimeError("no weights")
+
+
+class Predictable:
+    """The heuristic, but it always takes the first of the actions of this kind, such as Cetatea's battle cards."""
+
+    def __init__(self, game, seed, kind):
+        self.inner, self.span = ludarium.agent("heuristic", game, seed), game.action_layout[kind]
+
+    def act(self, view):
+        choices = view.action_mask[:, self.span]
+        return np.where(choices.any(axis=1), self.span.start + choices.argmax(axis=1), self.inner.act(view))
+
+
+class First:
+    """Always plays its lowest legal action."""
+
+    def __init__(self, game, seed):
+        pass
+
+    def act(self, view):
+        return view.action_mask.argmax(axis=1)
