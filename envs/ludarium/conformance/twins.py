@@ -19,9 +19,9 @@ from ludarium.core.events import Entry, seen_by
 from ludarium.core.record import zeros
 from ludarium.core.state import State
 
-FORKS = 14  # in each game, besides the deal
+FORKS = 7  # in each game, besides the deal and one for each kind of secret event
 OTHER_ACTIONS, OTHER_CHANCES = 6, 4
-FOLLOWED_FOR = (1, 2, 4, 16, 64)  # the numbers of decisions after which twins are compared again
+FOLLOWED_FOR = 64  # decisions
 UNSEEN_STEPS = 100
 
 
@@ -98,7 +98,7 @@ def _are_twins(one: State, other: State, seat: int) -> bool:
 
 def _forks(sample: Sample) -> Iterator[Fork]:
     """The deals, a sample of all steps, and a sample of those with an event that not everyone sees."""
-    for playthrough, decision in sample.decisions(FORKS // 2):
+    for playthrough, decision in sample.decisions(FORKS):
         yield Fork(playthrough, decision + 1)
     for playthrough in sample.playthroughs:
         logs, by_kind = [state._log or [] for state in playthrough.states], defaultdict(list)
@@ -128,15 +128,21 @@ def _caught_up(sample: Sample, state: State, target: State, seat: int, hint: int
 
 
 def _followed(sample: Sample, twin: Twin) -> Iterator[Twin]:
+    """Some of the twins that follow, the last among them. It ends early where their observations differ."""
     (playthrough, start), seat, state = twin
-    for decision in range(start + 1, min(start + FOLLOWED_FOR[-1] + 1, len(playthrough.actions))):
+    last = None
+    for decision in range(start + 1, min(start + FOLLOWED_FOR + 1, len(playthrough.actions))):
         target = playthrough.states[decision]
         found = _caught_up(sample, state, target, seat, playthrough.actions[decision - 1])
         if found is None or facts(found) == facts(target):
-            return
-        state = found
-        if decision - start in FOLLOWED_FOR:
-            yield Twin(Fork(playthrough, decision), seat, state)
+            break
+        if last and state.seat == seat and sample.rng.random() < 4 / (decision - start):
+            yield last
+        state, last = found, Twin(Fork(playthrough, decision), seat, found)
+        if (state.observe(seat) != target.observe(seat)).any():
+            break
+    if last:
+        yield last
 
 
 def _twins(sample: Sample) -> list[Twin]:

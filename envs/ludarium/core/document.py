@@ -27,7 +27,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _PLAIN_TAGS = {None, "!"} | {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "seq", "map")}
+_HINTS = {"\t": "; use spaces, not tabs", "`": "; remove the code fence"}
 _TOO_DEEP = f"nested too deeply; at most {MAX_DEPTH} levels are allowed, aliases included"
+_TOO_MANY = f"too many values; at most {MAX_VALUES:,} are allowed, aliases included"
 
 
 class ComponentsError(ValueError):
@@ -53,7 +55,19 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is in an unknown encoding; save the file as UTF-8") from None
-    return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", text).replace("\u00a0", " "))
+    text = re.sub("\r\n?", "\n", text).replace("\u00a0", " ").replace("\ufeff", "")
+    return unicodedata.normalize("NFC", _without_tabs(text))
+
+
+def _without_tabs(text: str) -> str:
+    """PyYAML refuses tabs that YAML allows. Only those that indent a block stay, as their width is anyone's guess."""
+    is_json = text.lstrip().startswith("{")
+    lines = []
+    for line in text.split("\n"):
+        rest = line.lstrip(" \t")
+        indent = 0 if is_json or rest[:1] in ("", "#") else len(line) - len(rest)
+        lines.append(line[:indent] + line[indent:].replace("\t", " "))
+    return "\n".join(lines)
 
 
 def _dotted(path: tuple[object, ...]) -> str:
@@ -77,6 +91,8 @@ def _build(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, A
     elif isinstance(event, yaml.SequenceStartEvent):
         value = []
         while not isinstance(item := next(events), yaml.SequenceEndEvent):
+            if len(value) == MAX_VALUES:  # `plain` counts them all, but only once all are parsed
+                raise ComponentsError(_dotted(path), _TOO_MANY)
             value.append(_build(item, events, anchors, (*path, len(value))))
     else:
         value = _build_mapping(events, anchors, path)
@@ -110,7 +126,7 @@ def parse(text: str) -> Any:
         documents.extend(_build(event, events, {}, ()) for event in events if isinstance(event, yaml.NodeEvent))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        hint = "; use spaces, not tabs" if "\\t" in str(error.problem) else ""
+        hint = "".join(hint for character, hint in _HINTS.items() if repr(character) in str(error.problem))
         raise ValueError(f"line {line} is not valid YAML: {error.problem}{hint}") from None
     except yaml.YAMLError as error:
         raise ValueError(f"not valid YAML: {str(error).splitlines()[0]}") from None
@@ -130,9 +146,7 @@ def plain(document: Any) -> Any:
         if len(path) > MAX_DEPTH:
             raise ComponentsError(_dotted(path), _TOO_DEEP)
         if budget < 0:
-            raise ComponentsError(
-                _dotted(path), f"too many values; at most {MAX_VALUES:,} are allowed, aliases included"
-            )
+            raise ComponentsError(_dotted(path), _TOO_MANY)
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
         if isinstance(value, Mapping):

@@ -1,6 +1,7 @@
 """The parts of a components schema, on pydantic, with errors that say what is allowed."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -35,12 +36,14 @@ def whole(low: int, high: int) -> BeforeValidator:
 
 
 def one_of(*choices: str) -> BeforeValidator:
-    """For `Annotated[str, one_of("draw", "holder")]`."""
+    """For `Annotated[str, one_of("draw", "holder")]`. The word may be in any letter case."""
 
     def check(value: Any) -> str:
-        if value not in choices:
+        word = unicodedata.normalize("NFKC", value).strip().casefold() if isinstance(value, str) else None
+        matches = [value] if value in choices else [choice for choice in choices if choice.casefold() == word]
+        if not matches:
             raise ValueError(unknown("word", value, choices))
-        return str(value)
+        return str(matches[0])
 
     return BeforeValidator(check)
 
@@ -83,7 +86,7 @@ def _flag(value: Any) -> bool:
 
 
 def _name(value: Any) -> str:
-    name = " ".join(str(value).split()) if isinstance(value, str | int) else ""
+    name = " ".join(unicodedata.normalize("NFC", str(value)).split()) if isinstance(value, str | int) else ""
     if not 1 <= len(name) <= MAX_NAME or not name.isprintable():
         raise ValueError(f"must be a name of 1 to {MAX_NAME} printable characters, not {shown(value)}")
     return name

@@ -1,0 +1,84 @@
+"""Compiled code is cached by a fingerprint of all that it reaches."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from ludarium.core.jit import fingerprint
+
+SOURCE = """
+from enum import IntEnum
+import numpy as np
+from ludarium.authoring import Record, kernel, scratch
+
+LIMIT, PAIR, WEIGHTS, UNUSED = 5, (1, 2), np.array([3, 4]), 0
+
+class Phase(IntEnum):
+    LAST = 7
+
+class Notes(Record):
+    count: int
+
+new_notes = scratch(Notes)
+
+@kernel
+def callee(number, step=1):
+    return number * LIMIT + step + PAIR[1] + WEIGHTS[0] + Phase.LAST + new_notes().count + 100
+
+@kernel
+def caller(number):
+    return callee(number)
+
+def top(number):
+    return caller(number)
+"""
+
+
+def fingerprint_of(source):
+    namespace = {"__name__": "rules"}
+    exec(source, namespace)
+    return fingerprint(namespace["top"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("number * LIMIT", "number - LIMIT"),
+        ("+ 100", "+ 101"),
+        ("step=1", "step=2"),
+        ("= 5,", "= 6,"),
+        ("(1, 2)", "(1, 3)"),
+        ("[3, 4]", "[3, 5]"),
+        ("LAST = 7", "LAST = 8"),
+        ("count: int", "count: float"),
+    ],
+)
+def test_a_change_to_anything_reached_changes_the_fingerprint(old, new):
+    assert fingerprint_of(SOURCE.replace(old, new)) != fingerprint_of(SOURCE)
+
+
+@pytest.mark.parametrize(("old", "new"), [("4]), 0", "4]), 1"), ("@kernel", "\n# A comment.\n@kernel")])
+def test_other_changes_do_not(old, new):
+    assert old in SOURCE
+    assert fingerprint_of(SOURCE.replace(old, new)) == fingerprint_of(SOURCE)
+
+
+def test_a_second_process_compiles_nothing_until_a_callee_in_another_file_changes(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "from ludarium.core.jit import entry\nfrom rules import caller\n"
+        "def top(number):\n    return caller(number)\nprint(entry(top, 'a test')(1))\n",
+        encoding="utf-8",
+    )
+
+    def run(source):
+        (tmp_path / "rules.py").write_text(source, encoding="utf-8")
+        environment = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
+        done = subprocess.run(
+            [sys.executable, "-B", "main.py"], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return int(done.stdout), "Compiling a test" in done.stderr
+
+    assert [run(SOURCE), run(SOURCE), run(SOURCE.replace("+ 100", "+ 200"))] == [(118, True), (118, False), (218, True)]
