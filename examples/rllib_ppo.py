@@ -76,6 +76,8 @@ def train(game, opponents, steps, runners, address, seed, out):
         PPOConfig()
         .environment("ludarium", env_config={"id": ludarium.game(game).id, "opponents": opponents})
         .env_runners(num_env_runners=runners, num_envs_per_env_runner=ENVS, gym_env_vectorize_mode="vector_entry_point")
+        .env_runners(sample_timeout_s=600)  # the first sample may have to wait for the game to compile
+        .fault_tolerance(restart_failed_env_runners=False)  # so that an error in a runner is seen
         .rl_module(rl_module_spec=RLModuleSpec(MaskedModule))
         .training(train_batch_size_per_learner=samples, minibatch_size=512, num_epochs=3, lr=2e-3, grad_clip=0.5)
         .training(gamma=1.0, lambda_=0.95, entropy_coeff=0.01, use_kl_loss=False)  # the only reward comes at the end

@@ -117,12 +117,11 @@ def test_the_adapters_pass_on_the_oldest_gymnasium():
 
 
 SAME_STEP_IN_TORCHRL = """
-import gymnasium, ludarium, torch
+import gymnasium, ludarium
+from tensordict.nn import TensorDictModule
 from torchrl.envs import GymWrapper
 
-def first_legal(data):
-    return data.set("action", data["action_mask"].argmax(-1))
-
+first_legal = TensorDictModule(lambda mask: mask.argmax(-1), ["action_mask"], ["action"])
 envs = gymnasium.make_vec("ludarium/alea-v0", 4, opponents="random", autoreset_mode="SameStep")
 env = GymWrapper(envs, categorical_action_encoding=True)
 env.set_seed(0)
