@@ -1,0 +1,9 @@
+# @package _global_
+defaults:
+  - override /ppo: aleph
+  - override /network: scorer
+  - override /opponents: aleph
+
+game:
+  name: aleph
+total_steps: 8e6
