@@ -41,12 +41,13 @@ def test_a_local_ray_ends_with_its_games_and_leaves_the_environment_alone(ray, d
     assert os.environ.get("HOME") == home and "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER" not in os.environ
 
 
-class TestOnACluster:
-    @pytest.fixture(scope="class")
-    def address(self, ray):
-        with connected(num_cpus=2, object_store_memory=100_000_000, runtime_env={"env_vars": {"PYTHONPATH": TESTS}}):
-            yield ray.get_runtime_context().gcs_address
+@pytest.fixture(scope="class")
+def address(ray):
+    with connected(num_cpus=2, object_store_memory=100_000_000, runtime_env={"env_vars": {"PYTHONPATH": TESTS}}):
+        yield ray.get_runtime_context().gcs_address
 
+
+class TestOnACluster:
     def test_it_listens_and_talks_on_loopback_alone(self, address):
         import psutil  # Ray brings it
 

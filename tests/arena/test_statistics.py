@@ -6,9 +6,9 @@ import pytest
 import arena_coverage as simulation
 from arena_coverage import FIELD, World, analysis_of, simulated_games
 from ludarium_training.arena import schedule
-from ludarium_training.arena.bootstrap import REPLICATES, Bootstrap, Estimate
+from ludarium_training.arena.bootstrap import REPLICATES, Bootstrap, Estimate, student_quantile
 from ludarium_training.arena.comparisons import cycles, holm, p_value
-from ludarium_training.arena.pooling import over_seeds, student_quantile
+from ludarium_training.arena.pooling import over_seeds
 from ludarium_training.arena.tally import Tally
 
 
@@ -93,6 +93,12 @@ def test_winning_or_losing_every_game_gives_the_rule_of_three(deals):
     assert bootstrap.share(np.zeros(deals)).interval == (0, pytest.approx(doubt, rel=0.12))
     low, high = bootstrap.share(np.ones(deals)).interval
     assert (1 - low, high) == (pytest.approx(doubt, rel=0.12), 1)
+
+
+def test_on_few_deals_a_means_interval_is_about_students():
+    scores = np.array([31.0, 36, 38, 40, 40, 42, 44, 49])
+    low, high = Bootstrap(8, 0).mean(scores).interval
+    assert (high - low) / 2 == pytest.approx(2.365 * scores.std(ddof=1) / math.sqrt(8), rel=0.12)
 
 
 def test_games_that_share_their_luck_count_once():

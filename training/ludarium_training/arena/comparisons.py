@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from statistics import NormalDist
 
-from ludarium_training.arena.bootstrap import Estimate
+from ludarium_training.arena.bootstrap import NORMAL_QUANTILE, Estimate
 
 LEVEL = 0.05
 Beats = Mapping[str, Collection[str]]
@@ -23,7 +23,7 @@ def p_value(gap: Estimate) -> float:
     """
     if abs(gap.value) < 1e-6:
         return 1.0
-    spread = abs(gap.value - gap.interval[gap.value < 0]) / NormalDist().inv_cdf(1 - LEVEL / 2)
+    spread = abs(gap.value - gap.interval[gap.value < 0]) / NORMAL_QUANTILE
     return 2 * NormalDist().cdf(-abs(gap.value) / spread) if spread else 0.0
 
 

@@ -93,4 +93,4 @@ def ratings(tallies: Sequence[Tally], bootstrap: Bootstrap, anchor: str | None) 
         found.append(solve(weights @ won, deals, duels_won, best))
     elo = ELO * np.concatenate(found)
     elo = elo - (elo.mean(axis=1) if anchor is None else elo[:, keys.index(anchor)])[:, None]
-    return {key: Estimate(float(elo[0, index]), elo[1:, index]) for index, key in enumerate(keys)}
+    return {key: bootstrap.widened(elo[0, index], elo[1:, index]) for index, key in enumerate(keys)}

@@ -5,17 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ludarium_training.arena.bootstrap import Estimate, Interval
-
-
-def student_quantile(freedom: int) -> float:
-    """The point that Student's t exceeds 2.5% of the time.
-
-    With t = sqrt(freedom) * tan(angle), the angle's density is a power of its cosine, which is integrated here.
-    """
-    edges = np.linspace(0, math.pi / 2, 20_001)
-    mass = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))
-    return math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, edges[1:]))
+from ludarium_training.arena.bootstrap import Estimate, Interval, student_quantile
 
 
 def over_seeds(seeds: Sequence[Estimate]) -> tuple[float, Interval]:

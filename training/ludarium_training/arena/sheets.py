@@ -44,7 +44,7 @@ def training(about: Mapping[str, Any]) -> str:
     if about["track"] is None:
         return ""
     met = "trained against heuristic" if about["trained_against_heuristic"] else "not trained against heuristic"
-    return f"{about['track']}, {met}" + ", greedy" * about["greedy"]
+    return f"{about['track']}, {met}" + (", greedy" if about["greedy"] else "")
 
 
 def table_text(setting: Mapping[str, Any]) -> str:

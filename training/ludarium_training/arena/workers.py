@@ -52,6 +52,7 @@ def work(pickled_game: bytes, job: Job) -> Reply:
             game = _unpickled(pickled_game)
             for entrant in job.entrants:
                 key = entrant.key
+                assert isinstance(entrant.source, str | Path)
                 if _fingerprint_here(game, entrant.source, entrant.greedy, entrant.trust) != entrant.fingerprint:
                     return Unavailable(key, "its files, or Ludarium's version, are different there")
         except Exception as error:
@@ -129,7 +130,8 @@ class RayWorkers:
 
         self.losses: tuple[type[BaseException], ...] = (ray.exceptions.WorkerCrashedError, ray.exceptions.NodeDiedError)
         self._task = ray.remote(num_cpus=1)(work)
-        self._most, self._in_play = size, dict[Future[Reply], Any]()
+        self._most = size
+        self._in_play: dict[Future[Reply], Any] = {}
         self.size = self._count()
 
     def _count(self) -> int:
@@ -141,7 +143,8 @@ class RayWorkers:
         self.size = self._count()  # a cluster may grow
         reference = self._task.remote(pickled_game, job)
         future: Future[Reply] = reference.future()
-        self._in_play = {old: kept for old, kept in self._in_play.items() if not old.done()} | {future: reference}
+        self._in_play = {old: kept for old, kept in self._in_play.items() if not old.done()}
+        self._in_play[future] = reference
         return future
 
     def close(self) -> None:
