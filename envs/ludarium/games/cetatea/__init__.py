@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ludarium.authoring import Definition, Rules
-from ludarium.games.cetatea import knowledge, observe, rules, schema, scoring, spaces, state, text
+from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.games.cetatea import bot, features, knowledge, observe, rules, schema, scoring, spaces, state, text, worth
 
 _HERE = Path(__file__).parent
 
@@ -30,4 +30,6 @@ DEFINITION = Definition(
     ),
     narrator=text.CetateaNarrator,
     margin_scale=40,
+    features=ActionFeatures(features.Features, features.fill),
+    bot=Bot(worth.Constants, _HERE / "bot.json", bot.choose),
 )

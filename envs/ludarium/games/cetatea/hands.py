@@ -18,8 +18,13 @@ def size_of(hand: int) -> int:
 
 
 @kernel
+def lowest_of(hand: int) -> int:
+    return size_of((hand & -hand) - 1)
+
+
+@kernel
 def any_of(stream: Stream, hand: int) -> int:
     """A card at random from a hand that is not empty."""
     for _ in range(below(stream, size_of(hand))):
         hand &= hand - 1
-    return size_of((hand & -hand) - 1)
+    return lowest_of(hand)

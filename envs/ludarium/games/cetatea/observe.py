@@ -2,7 +2,7 @@
 
 from ludarium.authoring import NOBODY, OVER, Array, at, kernel, place_of, seat_after
 from ludarium.core.layout import OBSERVATION_BOUND
-from ludarium.games.cetatea.hands import size_of
+from ludarium.games.cetatea.hands import lowest_of, size_of
 from ludarium.games.cetatea.knowledge import unseen_traps
 from ludarium.games.cetatea.scoring import score
 from ludarium.games.cetatea.spaces import ROUNDS_SHOWN
@@ -18,7 +18,7 @@ def bounded(value: float) -> float:
 @kernel
 def show_hand(hand: int, first: int, out: Array[float]) -> None:
     while hand:
-        out[first + size_of((hand & -hand) - 1)] = 1
+        out[first + lowest_of(hand)] = 1
         hand &= hand - 1
 
 

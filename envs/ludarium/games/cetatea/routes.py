@@ -1,6 +1,6 @@
-"""What follows from the time map alone: where a march may end (C7), and how likely a place is to be reached."""
+"""What follows from the boards alone: where a march may end (C7), and how soon a lone piece gets somewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from ludarium.authoring import ComponentsError
 from ludarium.games.cetatea.state import MAX_STEPS, MOVES_AHEAD
 
 MAX_PATHS = 1_000_000
+MOVES_COUNTED = 64  # indexes may keep a pawn on the track for ever
 
 
 class Network(NamedTuple):
@@ -28,6 +29,16 @@ def step_chances(main_cards: Sequence[int]) -> NDArray[np.float64]:
     """By steps: the chance that a duel of two unknown cards is won by so many."""
     differences = [abs(first - second) for first, second in combinations(main_cards, 2)]
     return np.bincount(differences, minlength=MAX_STEPS + 1) / len(differences)
+
+
+def moves_to_finish(last_square: int, index: Mapping[int, int], main_cards: Sequence[int]) -> NDArray[np.float64]:
+    """By square: the moves that a lone pawn needs to leave the track (C6), on average."""
+    rests = np.array([max(0, square + index.get(square, 0)) for square in range(last_square + MAX_STEPS + 1)])
+    following = np.lib.stride_tricks.sliding_window_view(rests, MAX_STEPS + 1)
+    moves, likelihood = np.zeros(len(rests)), step_chances(main_cards)
+    for _ in range(MOVES_COUNTED):
+        moves[: last_square + 1] = 1 + moves[following] @ likelihood
+    return moves[: last_square + 1]
 
 
 @lru_cache(maxsize=8)

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from ludarium.authoring import Components, ComponentsError, Name, Section, keyed, listed, whole
-from ludarium.games.cetatea.routes import Network, march_ends, reach_chances, step_chances
+from ludarium.games.cetatea.routes import Network, march_ends, moves_to_finish, reach_chances, step_chances
 from ludarium.games.cetatea.state import (
     MAX_CARDS,
     MAX_GATES,
@@ -181,16 +181,19 @@ def unpack(components: CetateaComponents, box: Box) -> None:
         box.battle_value[card] = value
     for name, points in components.points:
         setattr(box.points, name, points)
-    _unpack_track(components.track, components.traps, box)
+    _unpack_track(components, box)
     _unpack_time_map(components, box)
 
 
-def _unpack_track(track: Track, traps: Traps, box: Box) -> None:
+def _unpack_track(components: CetateaComponents, box: Box) -> None:
+    track, traps = components.track, components.traps
     box.last_square, box.gates, box.objectives = track.last_square, len(track.gates), len(track.objectives)
     box.traps, box.trap_hand = len(traps.squares), traps.hand
     box.setback, box.duel_bonus = traps.setback, traps.duel_bonus
     for number, square in enumerate(box.squares):
         square.index, square.gate, square.trap = track.index.get(number, 0), NONE, NONE
+    for number, moves in enumerate(moves_to_finish(track.last_square, track.index, components.main_cards)):
+        box.squares[number].moves_left = moves
     for gate, number in enumerate(sorted(track.gates)):
         box.gate_square[gate], box.squares[number].gate = number, gate
     for objective, number in enumerate(track.objectives):

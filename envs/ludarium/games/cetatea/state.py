@@ -16,7 +16,7 @@ MAX_GATES = 8
 MAX_CARDS = 12
 MAX_TRAPS = 30
 MAX_STEPS = 12
-MOVES_AHEAD = 8
+MOVES_AHEAD = 6
 FACES = 6
 
 NONE = -1
@@ -124,6 +124,7 @@ class Square(Record):
     gate: int
     trap: int
     is_objective: bool
+    moves_left: float  # that a lone pawn needs from here to leave the track, on average
 
 
 class Ends(Record):

@@ -1,0 +1,188 @@
+"""The heuristic. It looks ahead through the turn's known moves, and draws its battle card from an equilibrium.
+
+`worth.py` values a position, `search.py` looks ahead, and `battle.py` values a hand. `bot.json` holds the constants,
+which were tuned in self-play. Of the secrets, all of these read only the deciding seat's own traps.
+"""
+
+import math
+
+from ludarium.authoring import NOBODY, Array, Stream, assign, kernel, scratch, seat_after, uniform
+from ludarium.games.cetatea.battle import weigh_cards
+from ludarium.games.cetatea.conflicts import attacker_wins_tie, conquer, offer_retake, retake, spring_trap, trap_here
+from ludarium.games.cetatea.equilibrium import Contest, new_contest, solve
+from ludarium.games.cetatea.forecast import Landing, landing_square
+from ludarium.games.cetatea.hands import holds, size_of
+from ludarium.games.cetatea.search import DEPTH, Level, look_ahead, new_option, new_seats, shortlist, try_march
+from ludarium.games.cetatea.state import MAX_STEPS, NONE, Box, Phase, Table
+from ludarium.games.cetatea.time_map import rout
+from ludarium.games.cetatea.worth import Constants, Field, Outlook, Seats, credit_landing, survey
+
+STAKE_DEPTH = 3  # the moves looked at to judge what a Card Game is for
+LEAST_STAKE = 0.2  # points
+
+new_table, new_outlook, new_field = scratch(Table), scratch(Outlook), scratch(Field)
+new_level, new_landing = scratch(Level), scratch(Landing)
+
+
+@kernel
+def best_march(state: Table, box: Box, actions: Array[int], c: Constants) -> int:
+    outlook, option, values, best, most = new_outlook(), new_option(), new_seats(), actions[0], -math.inf
+    survey(state, box, c, state.seat, outlook)
+    for index in range(len(actions)):
+        place = actions[index] - box.actions.march.start
+        try_march(state, box, c, outlook, outlook.field, outlook.forecast.landings[0], place, option)
+        value = 0.0
+        for lost in range(1 + (option.odds < 1)):
+            look_ahead(state, box, c, outlook, option.lost if lost else option.won, 1, DEPTH, values)
+            value += values.of[state.seat] * (1 - option.odds if lost else option.odds)
+        if value > most:
+            best, most = actions[index], value
+    return best
+
+
+@kernel
+def appraise(state: Table, box: Box, c: Constants, observer: int, depth: int, gift: Seats, out: Seats) -> None:
+    """Each seat's value of a position, with a gift of points."""
+    outlook = new_outlook()
+    survey(state, box, c, observer, outlook)
+    for seat in range(box.num_players):
+        outlook.field.points[seat] += gift.of[seat]
+    look_ahead(state, box, c, outlook, outlook.field, 0, depth, out)
+
+
+@kernel
+def best_by_trial(state: Table, box: Box, actions: Array[int], c: Constants) -> int:
+    """A seal, a retake or a trap: each is tried on a copy. An opponent who may retake a gate is taken to do so."""
+    seat, spans, trial, values, best, most = state.seat, box.actions, new_table(), new_seats(), actions[0], -math.inf
+    for index in range(len(actions)):
+        action, gift = actions[index], new_seats()
+        assign(trial, state)
+        if state.phase == Phase.SEAL:
+            trial.players[seat].seals[action - spans.seal.start] += 1
+        elif state.phase == Phase.RETAKE:
+            if action == spans.retake.start or offer_retake(trial, box, seat) == Phase.RETAKE:
+                retake(trial, box)
+        elif action != spans.passing.start:
+            trial.players[seat].traps ^= 1 << trap_here(state, box)
+            trial.unplayed ^= 1 << trap_here(state, box)
+            spring_trap(trial, box, seat_after(box, seat, action - spans.trap.start))
+            gift.of[seat] = -c.trap_price - c.trap_price_later * (box.rounds - 1 - state.round)
+        appraise(trial, box, c, seat, DEPTH if state.phase == Phase.TRAP else 0, gift, values)
+        if values.of[seat] > most:
+            best, most = action, values.of[seat]
+    return best
+
+
+@kernel
+def weigh_contest(state: Table, box: Box, c: Constants, contest: Contest) -> None:
+    """Both mixes. They depend only on what every seat knows, so they are one equilibrium and give nothing away."""
+    outlook, trial, won, lost = new_outlook(), new_table(), new_seats(), new_seats()
+    survey(state, box, c, NOBODY, outlook)
+    for outcome in range(2):
+        winner, loser = state.rival if outcome else state.mover, state.mover if outcome else state.rival
+        gift = new_seats()
+        gift.of[winner] = outlook.prize if state.gate == NONE else box.points.card_game
+        assign(trial, state)
+        if state.gate == NONE:
+            rout(trial, box, winner, loser)
+        else:
+            trial.phase = Phase.NEXT_MOVE
+            if winner == state.mover and conquer(trial, box) == Phase.RETAKE:
+                retake(trial, box)
+        appraise(trial, box, c, NOBODY, STAKE_DEPTH if state.gate == NONE else 0, gift, lost if outcome else won)
+    for defends in range(2):
+        seat = state.rival if defends else state.mover
+        chance = min(max((won.of[seat] + lost.of[seat]) / 2, 0.02), 0.98)
+        point = chance * (1 - chance) / outlook.doubt + outlook.margin
+        stake = max(LEAST_STAKE, (won.of[seat] - lost.of[seat]) * (1 - 2 * defends) / point)
+        side = contest.defender if defends else contest.attacker
+        weigh_cards(box, state.players[seat].battle_cards, outlook.hand / stake, side)
+    solve(box, contest, attacker_wins_tie(state, box))
+
+
+@kernel
+def draw_card(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
+    contest, ticket, action = new_contest(), uniform(stream), actions[0]
+    weigh_contest(state, box, c, contest)
+    mix = contest.attacker.mix if state.phase == Phase.LAY else contest.defender.mix
+    for index in range(len(actions)):
+        if ticket >= 0 and mix[actions[index] - box.actions.card.start] > 0:
+            action = actions[index]
+            ticket -= mix[action - box.actions.card.start]
+    return action
+
+
+@kernel
+def value_of_move(state: Table, box: Box, c: Constants, outlook: Outlook, seat: int, steps: int, level: Level) -> float:
+    """To the deciding seat, if another or itself had one more move after the known ones."""
+    field, landing, square = new_field(), new_landing(), landing_square(box, outlook.forecast, seat, steps)
+    assign(field, outlook.field)
+    landing.seat, landing.steps = seat, steps
+    field.points[seat] += c.tempo * steps
+    if square <= box.last_square:
+        credit_landing(state, box, c, seat, square, outlook.forecast.certainty[seat], field)
+    else:
+        landing.steps = 0
+        field.points[seat] += c.finish * box.points.finish / 2
+    shortlist(state, box, c, outlook, field, landing, True, level)
+    return level.options[0].values.of[state.seat]
+
+
+@kernel
+def chance_to_be_last(state: Table, box: Box, attacked: int, seat: int) -> float:
+    """Roughly. The last card of a chain is in one duel, where the others are in two."""
+    left, total = size_of(state.unturned) - 1, 0
+    for other in range(box.num_players):
+        cards = state.players[other].face_down - (other == attacked)
+        if 2 * cards > left or (left == 2 and other == attacked and cards):
+            return 1.0 * (other == seat)
+        total += cards
+    return (state.players[seat].face_down - (seat == attacked)) / total
+
+
+@kernel
+def best_attack(state: Table, box: Box, actions: Array[int], c: Constants) -> int:
+    """The opponent has its duel against this card in place of an average one; and who comes last has one duel less."""
+    outlook, level, values, usual, now = new_outlook(), new_level(), new_seats(), new_seats(), new_seats()
+    survey(state, box, c, state.seat, outlook)
+    for index in range(outlook.forecast.count):
+        shortlist(state, box, c, outlook, outlook.field, outlook.forecast.landings[index], True, level)
+        assign(outlook.field, level.options[0].won if level.options[0].odds > 0.5 else level.options[0].lost)
+    look_ahead(state, box, c, outlook, outlook.field, 0, 0, values)
+    for seat in range(box.num_players):
+        for steps in range(1, MAX_STEPS + 1):
+            if box.step_chance[steps]:
+                gain = value_of_move(state, box, c, outlook, seat, steps, level) - values.of[state.seat]
+                usual.of[seat] += gain * box.step_chance[steps] / 2
+                for card in range(state.card_up, box.main_cards):
+                    if holds(state.unturned, card) and box.main_value[card] - box.main_value[state.card_up] == steps:
+                        now.of[seat] += gain / size_of(state.unturned)
+    best, most = actions[0], -math.inf
+    for index in range(len(actions)):
+        opponent = seat_after(box, state.seat, actions[index] - box.actions.attack.start + 1)
+        value = now.of[opponent] - usual.of[opponent]
+        for seat in range(box.num_players):
+            value -= c.last_card * chance_to_be_last(state, box, opponent, seat) * usual.of[seat]
+        if value > most:
+            best, most = actions[index], value
+    return best
+
+
+@kernel
+def wants_duel_bonus(state: Table, box: Box, c: Constants) -> bool:
+    finish = box.points.finish / box.squares[state.players[state.seat].pawn].moves_left
+    return c.duel_trap + c.duel_trap_later * (box.rounds - 1 - state.round) + c.duel_trap_finish * finish > 0
+
+
+@kernel
+def choose(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
+    match state.phase:
+        case Phase.MARCH:
+            return best_march(state, box, actions, c)
+        case Phase.ATTACK:
+            return best_attack(state, box, actions, c)
+        case Phase.LAY | Phase.ANSWER:
+            return draw_card(state, box, actions, c, stream)
+        case Phase.MEETING_TRAP:
+            return box.actions.trap.start if wants_duel_bonus(state, box, c) else box.actions.passing.start
+    return best_by_trial(state, box, actions, c)

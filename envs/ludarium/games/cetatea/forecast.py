@@ -1,0 +1,90 @@
+"""The rest of the turn, as far as one seat can foresee it: where pawns will land, and who may hold a trap there."""
+
+from typing import Annotated
+
+from ludarium.authoring import NOBODY, Array, Record, kernel
+from ludarium.games.cetatea.hands import holds, size_of
+from ludarium.games.cetatea.knowledge import unseen_traps
+from ludarium.games.cetatea.state import MAX_CARDS, MAX_PLAYERS, NONE, Box, Phase, Table
+
+
+class Landing(Record):
+    """One move, were no die duel, trap or seal to shift a pawn before it."""
+
+    seat: int
+    steps: int  # 0 if the soldier has marched already
+    square: int
+    meets: bool
+    certainty: float  # halved by each die duel that this pawn has before
+    trap: float  # the chance that the pawn gets a trap window here, with the right trap in hand
+
+
+class Forecast(Record):
+    count: int
+    landings: Annotated[Array[Landing], MAX_CARDS]
+    finisher: int  # who ends the round after these moves, or NOBODY
+    pawns: Annotated[Array[int], MAX_PLAYERS]  # after them
+    certainty: Annotated[Array[float], MAX_PLAYERS]
+
+
+@kernel
+def trap_chance(state: Table, observer: int, seat: int, trap: int) -> float:
+    """That a seat holds a trap. Nothing is read into its passes."""
+    if trap == NONE:
+        return 0.0
+    if seat == observer:
+        return 1.0 * holds(state.players[seat].traps, trap)
+    unseen = unseen_traps(state, observer)
+    return size_of(state.players[seat].traps) / size_of(unseen) if holds(unseen, trap) else 0.0
+
+
+@kernel
+def pawn_ahead(box: Box, forecast: Forecast, seat: int, square: int) -> int:
+    """Whose pawn, besides this seat's, will stand on a square."""
+    for other in range(box.num_players):
+        if forecast.pawns[other] == square and other != seat and square:
+            return other
+    return NOBODY
+
+
+@kernel
+def landing_square(box: Box, forecast: Forecast, seat: int, steps: int) -> int:
+    """C6."""
+    square = forecast.pawns[seat] + steps
+    if square > box.last_square or pawn_ahead(box, forecast, seat, square) != NOBODY:
+        return square
+    return max(0, square + box.squares[square].index)
+
+
+@kernel
+def add_landing(state: Table, box: Box, observer: int, forecast: Forecast, seat: int, steps: int, square: int) -> None:
+    landing, met = forecast.landings[forecast.count], pawn_ahead(box, forecast, seat, square)
+    forecast.count += 1
+    forecast.pawns[seat] = square
+    landing.seat, landing.steps, landing.square = seat, steps, square
+    landing.meets, landing.certainty = met != NOBODY, forecast.certainty[seat]
+    holder = state.holder[square]
+    if landing.meets:
+        forecast.certainty[met] /= 2
+    if landing.meets or (box.squares[square].is_objective and holder != NOBODY and holder != seat):
+        forecast.certainty[seat] /= 2
+    if not landing.meets:
+        landing.trap = forecast.certainty[seat] * trap_chance(state, observer, seat, box.squares[square].trap)
+
+
+@kernel
+def foresee(state: Table, box: Box, observer: int, forecast: Forecast) -> None:
+    """Fills a blank forecast. It begins with the move being made, if its pawn has yet to settle."""
+    forecast.finisher = NOBODY
+    for seat in range(box.num_players):
+        forecast.pawns[seat], forecast.certainty[seat] = state.players[seat].pawn, 1
+    if Phase.MARCH <= state.phase <= Phase.SEAL and state.gate == NONE:
+        steps = state.moves[state.moves_begun - 1].steps if state.phase == Phase.MARCH else 0
+        add_landing(state, box, observer, forecast, state.mover, steps, forecast.pawns[state.mover])
+    for index in range(state.moves_begun, state.moves_won):
+        move = state.moves[index]
+        square = landing_square(box, forecast, move.seat, move.steps)
+        if square > box.last_square:
+            forecast.finisher = move.seat
+            return
+        add_landing(state, box, observer, forecast, move.seat, move.steps, square)

@@ -1,0 +1,128 @@
+"""The action features, the Card Game's equilibrium and the heuristic."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import ludarium
+from games.cetatea.cetatea_scene import Scene, cetatea, changed
+from ludarium.games.cetatea.battle import hand_worth
+from ludarium.games.cetatea.conflicts import attacker_wins
+from ludarium.games.cetatea.equilibrium import new_contest, solve
+
+
+def choices(scene, count=1):
+    agent = ludarium.agent("heuristic", scene.game, 0)
+    return Counter(scene.state.action_name(agent.act(scene.state.view())[0]) for _ in range(count))
+
+
+def choice(scene):
+    return next(iter(choices(scene)))
+
+
+def test_features_follow_a_march_through_the_known_moves():
+    features = Scene(soldiers=[3], carries={0: [30]}).moves((0, 1), (0, 2)).features()
+    assert [name for name, values in features.items() if values["saved"]] == ["march 4"]
+    assert [8 * features["march 4"][name] for name in ("found", "load", "saved", "points")] == [5, 35, 35, 0]
+    assert 8 * features["march 13"]["gathered"] == 35  # by way of 3, to 4
+    assert features["march 2"]["own_moves"] == 1 / 2
+
+
+def test_features_leave_out_moves_after_the_rounds_end():
+    features = Scene(pawns=[0, 28], soldiers=[3], carries={0: [30]}).moves((0, 1), (1, 1), (0, 2)).features()
+    assert not any(values["saved"] or values["haul"] or values["moves_left"] for values in features.values())
+
+
+def test_features_show_threats_and_fights():
+    scene = Scene(soldiers=[3, 15, 2], carries={0: [19], 2: [8]}, traps={1: [2, 4, 6]})
+    features = scene.moves((0, 1), (1, 2)).features()
+    assert [name for name, values in features.items() if values["exposed"]] == [
+        "march 2",
+        "march 9",
+        "march 13",
+        "march 24",
+    ]
+    assert features["march 2"]["odds"] == pytest.approx(1 / 3)
+    assert (8 * features["march 2"]["rival_load"], 8 * features["march 2"]["load"]) == (10, 30)
+    assert features["march 13"]["load_trapped"] == pytest.approx(20 / 8 * 3 / 12)
+
+
+def test_features_of_cards():
+    features = Scene(holders={4: 1}).moves((0, 4)).play("march 14").features()
+    one, *middle, six = (values["mix"] for values in features.values())
+    assert [one, sum(middle), six] == pytest.approx([1 / 3] * 3)
+    assert max(values["odds"] for values in features.values()) == pytest.approx(1 / 3)
+    assert [6 * values["beats"] for values in features.values()] == pytest.approx([1, 1, 2, 3, 4, 4])
+    assert (8 * features["card 1"]["points"], features["card 1"]["holder"]) == (15, -1)
+
+
+@pytest.mark.parametrize("cards", [2, 3, 6, 12])
+def test_no_card_gains_against_the_equilibrium(cards):
+    box = ludarium.game("cetatea", components=changed(battle_cards=list(range(cards))))._boxes[0]
+    rng = np.random.default_rng(cards)
+    for trial in range(60):
+        contest, tie = new_contest(), bool(trial % 2)
+        sides = contest.attacker, contest.defender
+        for side in sides:
+            side.hand = rng.integers(1, 1 << cards)
+            side.bonus[:] = rng.normal(size=12) * rng.choice([0, 0.2, 30])
+        solve(box, contest, tie)
+        wins = np.array([[attacker_wins(box, a, d, tie) for d in range(cards)] for a in range(cards)], float)
+        attack, defence = (side.mix[:cards] for side in sides)
+        assert contest.odds == pytest.approx(attack @ wins @ defence, abs=1e-5)
+        for side, mix, chances in zip(sides, (attack, defence), (wins @ defence, -attack @ wins), strict=True):
+            held, payoffs = side.hand >> np.arange(cards) & 1 == 1, chances + side.bonus[:cards]
+            assert mix[held].sum() == pytest.approx(1) and not mix[~held].any()
+            assert payoffs[held].max() == pytest.approx(payoffs @ mix, abs=1e-4)
+
+
+@pytest.mark.parametrize("cards", [4, 6, 9, 12])
+def test_in_any_set_the_two_highest_cards_are_worth_more_than_two_low_ones(cards):
+    box = ludarium.game("cetatea", components=changed(battle_cards=list(range(cards))))._boxes[0]
+    assert hand_worth(box, 0b11 << cards - 2) > hand_worth(box, 0b11) + 0.3
+
+
+def test_for_a_high_stake_the_heuristic_mixes_like_rock_paper_scissors():
+    scene = Scene(pawns=[0, 0, 20], soldiers=[15, 16], carries={1: [19, 30]}, rounds=1)
+    laid = choices(scene.moves((0, 1), (0, 1), (1, 1)).play("march 16"), 600)
+    assert 150 < laid["card 1"] < 250 and 150 < laid["card 6"] < 250
+    answered = choices(scene.play("card 6"), 600)
+    assert 150 < answered["card 1"] < 250 and 150 < answered["card 6"] < 250
+
+
+def test_for_a_low_stake_the_heuristic_spends_a_weak_card():
+    scene = Scene(soldiers=[0, 1], hands={0: [2, 5, 6], 1: [5, 6]}).moves((0, 1)).play("march 1")
+    assert set(choices(scene, 30)) == {"card 2"}
+
+
+def test_the_heuristic_looks_ahead_to_its_own_and_to_others_moves():
+    def before_the_end(*moves):
+        scene = Scene(pawns=[0, 0, 28], soldiers=[17, 8], carries={0: [30]}, rounds=1)
+        return choice(scene.moves((0, 1), *moves, (2, 1)))
+
+    assert before_the_end((0, 1)) == "march 16"
+    assert before_the_end((0, 3)) in ("march 7", "march 18")
+    assert before_the_end((1, 1), (0, 3)) == "march 18"  # the other soldier reaches 7 with one step
+    assert before_the_end((1, 5), (0, 3)) == "march 7"  # and 18 with five
+
+
+def test_the_heuristic_traps_the_carrier_and_retakes_a_gate_at_the_end():
+    scene = Scene(soldiers=[0, 20, 16], carries={2: [30]}, traps={0: [1]}).moves((0, 1)).play("march 1")
+    assert choice(scene) == "trap player 2"
+    scene = Scene(pawns=[0, 20, 21], holders={4: 1}, seals={1: [4]}, rounds=1).moves((0, 4))
+    assert choice(scene.play("march 14", "card 4", "card 3")) == "retake"
+
+
+@pytest.mark.parametrize(("players", "games", "floor"), [(2, 60, 0.9), (3, 300, 0.9), (6, 120, 0.5)])
+def test_the_heuristic_beats_random_players(players, games, floor):
+    game = cetatea(players)
+    batch, seats, won = ludarium.batch(game, games), np.arange(games) % players, 0
+    heuristic, random = ludarium.agent("heuristic", game, 0), ludarium.agent("random", game, 0)
+    step = batch.reset(deals=range(games))
+    while step.active.any():
+        actions, rows = random.act(batch.view()), step.seat == seats
+        actions[rows] = heuristic.act(batch.view(rows))
+        step = batch.step(actions)
+        won += step.win_shares[np.arange(games), seats].sum()
+    assert won / games >= floor
