@@ -1,8 +1,8 @@
 # @package _global_
 defaults:
   - override /ppo: alea
-  - override /network: mlp
-  - override /opponents: default
+  - override /network: alea
+  - override /opponents: self
 
 game:
   name: alea

@@ -30,7 +30,7 @@ from ludarium.games.alea.placing import (
     legal_placements,
     straight_number,
 )
-from ludarium.games.alea.scoring import Housing, new_housing, open_score
+from ludarium.games.alea.scoring import new_housing, open_score
 from ludarium.games.alea.state import (
     BY_FACE,
     FACES,
@@ -41,6 +41,7 @@ from ludarium.games.alea.state import (
     Box,
     Card,
     Forum,
+    Housing,
     Phase,
     Table,
 )

@@ -15,8 +15,8 @@ from ludarium.games.alea.placing import (
     forum_column,
     group_of,
 )
-from ludarium.games.alea.scoring import Housing, new_estate, new_housing, points_without_tokens, token_points
-from ludarium.games.alea.state import BY_FACE, MAX_COUNT, Box, Estate, Offer, Phase, Table
+from ludarium.games.alea.scoring import new_estate, new_housing, points_without_tokens, token_points
+from ludarium.games.alea.state import BY_FACE, MAX_COUNT, Box, Estate, Housing, Offer, Phase, Table
 
 
 class Features(Record):

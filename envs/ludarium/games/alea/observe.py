@@ -70,8 +70,10 @@ def observe_tiles(state: Table, box: Box, seat: int, out: Array[float]) -> None:
         out[at(layout.fortuna_unseen, kind)] = fortuna_unseen(state, box, seat, kind) / 16
     for index in range(state.provinces.count):
         out[at(layout.provinces_offered, state.provinces.tiles[index])] += 1
+        out[at(layout.offer_values, 0)] += box.province_value[state.provinces.tiles[index]] / 8
     for index in range(state.patricians.count):
         out[at(layout.patricians_offered, state.patricians.tiles[index])] = 1
+        out[at(layout.offer_values, 1)] += box.patrician_value[state.patricians.tiles[index] % box.patrician_ranks] / 8
     provinces, patricians = out[layout.provinces_to_come.start :], out[layout.patricians_to_come.start :]
     for tile in range(box.province_kinds):
         provinces[tile] = state.province_supply[tile]
@@ -81,7 +83,7 @@ def observe_tiles(state: Table, box: Box, seat: int, out: Array[float]) -> None:
 
 @kernel
 def observe_player(state: Table, box: Box, seat: int, place: int, out: Array[float]) -> None:
-    """What everyone knows of one seat."""
+    """What the observer, whose own place is 0, knows of one seat."""
     layout, player = box.layout, state.players[seat]
     estate = player.estate
     hand = out[at(layout.hand, place) :]
@@ -108,6 +110,11 @@ def observe_player(state: Table, box: Box, seat: int, place: int, out: Array[flo
     for rank in range(box.patrician_ranks):
         for sort in range(COLOURS * 2):
             patricians[sort * box.patrician_ranks + rank] = estate.patricians[sort] >> rank & 1
+    housing = player.open_housing if place else player.housing
+    out[at(layout.housing, place, 0)] = housing.provinces / 4
+    out[at(layout.housing, place, 1)] = (housing.provinces - housing.occupied) / 2
+    out[at(layout.housing, place, 2)] = (2 * housing.provinces - housing.housed) / 4
+    out[at(layout.housing, place, 3)] = housing.homeless_value / 4
     out[at(layout.fortuna_kept, place)] = estate.fortuna_tiles / 4
     out[at(layout.card_counts, place)] = player.card_count / 4
 

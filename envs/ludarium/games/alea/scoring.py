@@ -2,21 +2,24 @@
 
 import numpy as np
 
-from ludarium.authoring import Record, assign, kernel, scratch
-from ludarium.games.alea.state import COLOURS, GREY, KINDS, MAN, MAX_COUNT, WOMAN, Box, Card, Estate, Player, Table
+from ludarium.authoring import assign, clear, kernel, scratch
+from ludarium.games.alea.state import (
+    COLOURS,
+    GREY,
+    KINDS,
+    MAN,
+    MAX_COUNT,
+    WOMAN,
+    Box,
+    Card,
+    Estate,
+    Housing,
+    Player,
+    Table,
+)
 
 BITS_SET = np.array([ranks.bit_count() for ranks in range(1 << MAX_COUNT)], np.int8)
 ABOVE_ANY_VALUE = 10_000  # more than all patricians together can be worth
-
-
-class Housing(Record):
-    """The outcome of A17 and A18."""
-
-    provinces: int
-    occupied: int
-    housed: int
-    housed_value: int
-    homeless_value: int
 
 
 new_housing, new_estate = scratch(Housing), scratch(Estate)
@@ -160,12 +163,17 @@ def points_without_tokens(estate: Estate, box: Box, housing: Housing) -> int:
 @kernel
 def rescore(player: Player, box: Box) -> None:
     """Call it whenever anything in the estate but its tokens has changed."""
-    player.points = player.open_points = points_without_tokens(player.estate, box, new_housing())
+    clear(player.housing)
+    clear(player.open_housing)
+    player.points = points_without_tokens(player.estate, box, player.housing)
     if player.card_count:
         openly = new_estate()
         assign(openly, player.estate)
         openly.cards.fill(0)
-        player.open_points = points_without_tokens(openly, box, new_housing())
+        player.open_points = points_without_tokens(openly, box, player.open_housing)
+    else:
+        player.open_points = player.points
+        assign(player.open_housing, player.housing)
 
 
 @kernel
@@ -183,6 +191,4 @@ def open_score(state: Table, seat: int) -> int:
 @kernel
 def standing(state: Table, box: Box, seat: int) -> int:
     """A18. The highest score wins; then the highest value of patricians without a home."""
-    housing = new_housing()
-    house(state.players[seat].estate, box, housing)
-    return score(state, box, seat) * ABOVE_ANY_VALUE + housing.homeless_value
+    return score(state, box, seat) * ABOVE_ANY_VALUE + state.players[seat].housing.homeless_value

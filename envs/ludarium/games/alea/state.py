@@ -99,10 +99,12 @@ class Layout(Record):
     fortuna_kept: Span
     provinces_offered: Span
     patricians_offered: Span
+    offer_values: Span
     provinces_to_come: Span
     patricians_to_come: Span
     provinces: Span
     patricians: Span
+    housing: Span
     cards_offered: Span
     cards: Span
     cards_gone: Span
@@ -151,6 +153,16 @@ class Estate(Record):
     tokens: int
 
 
+class Housing(Record):
+    """The outcome of A17 and A18."""
+
+    provinces: int
+    occupied: int
+    housed: int
+    housed_value: int
+    homeless_value: int
+
+
 class Player(Record):
     hand: int
     latrine: int
@@ -161,6 +173,8 @@ class Player(Record):
     points: int  # the score, less what tokens give
     open_points: int  # the same without Senate cards, as the others see it
     card_count: int
+    housing: Housing
+    open_housing: Housing  # without Senate cards
     estate: Estate
     groups: Annotated[Array[int], BY_FACE]
     drawn: Annotated[Array[Small], MAX_COUNT]  # this round's Fortuna tiles, by kind

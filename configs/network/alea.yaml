@@ -1,0 +1,6 @@
+defaults:
+  - mlp
+  - _self_
+
+hidden: [128, 128]
+scorer: [32, 32]
