@@ -21,10 +21,11 @@ def test_over_the_deals_everyone_follows_everyone_equally_often():
 
 
 @pytest.mark.parametrize("deals", [1, 16, 17, 500, 5000])
-def test_chunks_hold_each_deal_once_and_more_deals_change_only_the_last(deals):
-    chunks = list(schedule.chunks(deals))
+@pytest.mark.parametrize("small_first", [False, True])
+def test_chunks_hold_each_deal_once_and_more_deals_change_only_the_last(deals, small_first):
+    chunks = list(schedule.chunks(deals, small_first=small_first))
     assert [deal for chunk in chunks for deal in chunk] == list(range(deals))
-    assert chunks[:-1] == list(schedule.chunks(10_000))[: len(chunks) - 1]
+    assert chunks[:-1] == list(schedule.chunks(10_000, small_first=small_first))[: len(chunks) - 1]
 
 
 def test_two_seeds_share_no_deals():

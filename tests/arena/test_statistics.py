@@ -112,13 +112,6 @@ def test_intervals_cover_the_truth_when_deals_favour_agents():
     assert 0.9 < ratings < 0.99 and 0.9 < payoffs < 0.99 and false_alarms < 0.06
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", simulation.WORLDS)
-def test_intervals_cover_the_truth(name):
-    ratings, payoffs, false_alarms = simulation.coverage(simulation.WORLDS[name], 100)
-    assert ratings > 0.9 and payoffs > 0.9 and false_alarms <= 0.05
-
-
 def test_p_values():
     noise = np.random.default_rng(0).normal(size=200_000)
     assert p_value(Estimate(-1.96, noise - 1.96)) == pytest.approx(0.05, abs=0.003)

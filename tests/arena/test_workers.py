@@ -42,9 +42,9 @@ def test_by_default_cores_are_used_only_when_the_work_pays_for_them(duel, monkey
     monkeypatch.setattr(running, "time", types.SimpleNamespace(perf_counter=lambda: 2 * next(clock)))
     monkeypatch.setattr(running, "cores", lambda: 8)
     monkeypatch.setattr(running, "LocalWorkers", hire)
-    assert evaluate(duel, "random", "random", games=128).games == 128
+    assert evaluate(duel, "random", "random", games=600).games == 600
     with pytest.raises(HiredError, match="8"):
-        evaluate(duel, "random", "random", games=10_000)
+        evaluate(duel, "random", "random", games=100_000)
 
 
 @pytest.mark.slow

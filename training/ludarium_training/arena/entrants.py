@@ -53,6 +53,11 @@ class Entrant:
     def is_named(self) -> bool:
         return isinstance(self.source, str | Path)
 
+    @property
+    def may_be_slow(self) -> bool:
+        """A search, or a factory, about which nothing is known."""
+        return isinstance(self.source, str) and self.source not in ("random", "heuristic")
+
     def make(self, game: Game, seed: int) -> Agent:
         if not isinstance(self.source, str | Path):
             return self.source
@@ -62,9 +67,11 @@ class Entrant:
 
     def about(self) -> dict[str, Any]:
         """What a result records of it. Only a checkpoint says how it was trained, so the rest have `None` there."""
-        info = self.info
+        info, source = self.info, self.source
+        if isinstance(source, Path) and source.is_relative_to(Path.cwd()):
+            source = source.relative_to(Path.cwd())  # a report is published, and need not show the user's home
         return {
-            "agent": str(self.source) if self.is_named else f"live {type(self.source).__qualname__}",
+            "agent": str(source) if self.is_named else f"live {type(source).__qualname__}",
             "track": info and ("assisted" if info.action_features else "plain"),
             "trained_against": info and info.trained_against,
             "trained_against_heuristic": info and any(split_label(n)[1] == "heuristic" for n in info.trained_against),
@@ -84,7 +91,7 @@ def _file_hash(path: str | Path | None) -> str | None:
 
 def _code_hashes(name: str, game: Game) -> list[str | None]:
     """Of the files that plainly decide how a named agent plays: a bot's constants, a factory's module and argument."""
-    module, _, rest = name.partition(":")
+    module, _, rest = name.removeprefix("text:").partition(":")
     if rest and module in sys.modules:
         return [_file_hash(getattr(sys.modules[module], "__file__", None)), _file_hash(rest.partition(":")[2])]
     bot = game._definition.bot

@@ -5,9 +5,10 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ludarium import Game
+from ludarium.adapters.text import Replies
 from ludarium.core.stream import checked_seed
 from ludarium_training.arena import report
 from ludarium_training.arena.analysis import Analysis, payoff, setting
@@ -20,6 +21,7 @@ from ludarium_training.arena.running import Runner
 from ludarium_training.arena.schedule import all_tables, deals_for, one_against_rest, whole_number
 from ludarium_training.arena.sheets import cycle_warnings
 from ludarium_training.arena.store import Store
+from ludarium_training.arena.tally import Tally
 from ludarium_training.cluster import check_address
 
 DEFAULT_GAMES, DEFAULT_MIXED = 2000, 20
@@ -45,6 +47,16 @@ def _runner(
         report.check_free(folder := Path(out).expanduser())
         store = Store(folder, game, seed, entrants)
     return Runner(game, seed, deals, store, workers, cluster, progress)
+
+
+def _about(entrants: Sequence[Entrant], tallies: Sequence[Tally]) -> dict[str, dict[str, Any]]:
+    """What each agent is and, for one that was asked in text, how it replied at these tables."""
+    about = {entrant.label: entrant.about() for entrant in entrants}
+    for entrant in entrants:
+        rows = [tally.replies[tally.members.index(entrant.key)] for tally in tallies if entrant.key in tally.members]
+        if any(counts := [int(sum(column)) for column in zip(*rows, strict=True)]):
+            about[entrant.label]["replies"] = Replies(*counts)._asdict()
+    return about
 
 
 def evaluate(
@@ -87,7 +99,7 @@ def evaluate(
         runner.play((one, rest), [table])
     return Evaluation(
         **vars(payoff(runner.tallies[table], one, rest, Bootstrap(runner.deals, seed))),
-        agents={entrant.label: entrant.about() for entrant in (one, rest)},
+        agents=_about((one, rest), [runner.tallies[table]]),
         setting=setting(game, seed, runner.deals, (one, rest)),
     )
 
@@ -136,7 +148,7 @@ def tournament(
                 warnings.warn(f"{error}. It is withdrawn, and the others play on.", stacklevel=2)
 
     analysis = Analysis(playing, [runner.tallies[table] for table in tables], Bootstrap(runner.deals, seed))
-    about = {entrant.label: entrant.about() for entrant in everyone}
+    about = _about(everyone, [runner.tallies[table] for table in tables])
     result = analysis.result(failures, about, setting(game, seed, runner.deals, everyone) | {"mixed": mixed})
     for warning in cycle_warnings(result):
         warnings.warn(warning, stacklevel=2)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium import Agent, Batch, Game, Step
+from ludarium import Agent, Batch, Game, Step, TextAgent
 from ludarium.agents.protocol import needs_events
 from ludarium.core.stream import derive
 from ludarium_training.arena.entrants import Entrant, printable
@@ -50,6 +50,8 @@ class Outcome(NamedTuple):
     """[games, seats]"""
     actions: list[bytes]
     """For each game, little-endian unsigned 16-bit numbers."""
+    replies: tuple[list[int], ...] = ()
+    """For each entrant, the `Replies` that a `TextAgent` got in these games; nothing if there was none."""
 
 
 @contextlib.contextmanager
@@ -106,17 +108,22 @@ def play(game: Game, job: Job, agents: list[Agent]) -> Outcome:
     step = batch.reset(deals=deal_seeds(job.seed, job.deals).repeat(game.num_players))
     winners, scores = step.win_shares > 0, step.scores.copy()
     everyone, lengths, history = np.arange(job.games), np.zeros(job.games, np.int64), []
+    replies = np.zeros((len(agents), 3), np.int64)
     with _one_torch_thread(all(entrant.is_named for entrant in job.entrants)):
         while step.active.any():
             deciding = np.where(step.active, sitting[everyone, step.seat], -1)
             actions = np.zeros(job.games, "<u2")
             for index, (entrant, agent) in enumerate(zip(job.entrants, agents, strict=True)):
                 if len(rows := np.flatnonzero(deciding == index)):
+                    before = agent.replies if isinstance(agent, TextAgent) else None
                     actions[rows] = _decide(entrant, agent, batch, step, rows)
+                    if isinstance(agent, TextAgent) and before:
+                        replies[index] += np.subtract(agent.replies, before)
             history.append(actions)
             lengths += step.active
             step = batch.step(actions)
             if step.done.any():
                 winners[step.done], scores[step.done] = step.win_shares[step.done] > 0, step.scores[step.done]
     by_game = np.array(history, "<u2").reshape(-1, job.games).T
-    return Outcome(winners, scores, [row[:length].tobytes() for row, length in zip(by_game, lengths, strict=True)])
+    played = [row[:length].tobytes() for row, length in zip(by_game, lengths, strict=True)]
+    return Outcome(winners, scores, played, tuple(replies.tolist()) if replies.any() else ())

@@ -1,6 +1,7 @@
 """Gets tables played: from the store, in this process or by workers, always with the same results."""
 
 import contextlib
+import itertools
 import pickle
 import time
 import warnings
@@ -9,6 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from types import TracebackType
 from typing import NamedTuple, Self
 
+import numpy as np
 from tqdm import tqdm
 
 from ludarium import Game
@@ -92,15 +94,18 @@ class Runner:
     def _jobs(self, entrants: Sequence[Entrant], tables: Sequence[Table]) -> Iterator[Job]:
         """Those not yet counted. Every table's first chunk comes early, and with it any agent that fails at once."""
         by_key = {entrant.key: entrant for entrant in entrants}
-        for deals in chunks(self.deals):
-            for table in tables:
-                if (table, deals.start) not in self._counted:
+        slow = {entrant.key for entrant in entrants if entrant.may_be_slow}
+        for turn in itertools.zip_longest(*(chunks(self.deals, small_first=not slow.isdisjoint(t)) for t in tables)):
+            for table, deals in zip(tables, turn, strict=True):
+                if deals and (table, deals.start) not in self._counted:
                     yield Job(table, tuple(by_key[key] for key in members(table)), deals, self.seed)
 
     def _count(self, job: Job, outcome: Outcome) -> None:
         if job.table not in self.tallies:
             self.tallies[job.table] = Tally(job.table, self.deals)
         self.tallies[job.table].add(job.deals, outcome.winners, outcome.scores)
+        if outcome.replies:
+            self.tallies[job.table].replies += np.array(outcome.replies)
         self._counted.add((job.table, job.deals.start))
 
     def _finish(self, job: Job, outcome: Outcome) -> None:

@@ -37,15 +37,15 @@ def deal_seeds(seed: int, deals: range) -> NDArray[np.uint64]:
     return numbered_seeds(derive(seed, "evaluation"), np.arange(deals.start, deals.stop))
 
 
-def chunks(deals: int) -> Iterator[range]:
+def chunks(deals: int, *, small_first: bool) -> Iterator[range]:
     """Cuts a table's deals into the units that are played, and stored, together.
 
-    The cuts never depend on the machine, as each chunk has its own agents' seeds. Small chunks come first, so that a
-    few games of a slow agent still spread over cores; large ones follow, as they are faster for a network.
+    The cuts never depend on the machine, as each chunk has its own agents' seeds. A network is fastest on large chunks.
+    With `small_first`, even a few games of a slow agent are stored as they go, and spread over cores.
     """
-    start = 0
+    start, least = 0, FIRST_CHUNK if small_first else LARGEST_CHUNK
     while start < deals:
-        stop = min(deals, start + min(max(start, FIRST_CHUNK), LARGEST_CHUNK))
+        stop = min(deals, start + min(max(start, least), LARGEST_CHUNK))
         yield range(start, stop)
         start = stop
 

@@ -64,9 +64,16 @@ def cycle_warnings(result: Tournament) -> list[str]:
     return [f"The results have a cycle, which no rating can express: {chain}. Read the payoffs." for chain in chains]
 
 
+def replies(agents: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """A line for each agent that was asked in text."""
+    counts = {printable(label): about["replies"] for label, about in agents.items() if "replies" in about}
+    line = "{}: {illegal:,} of {total:,} replies were illegal, and {random_moves:,} moves were made at random for it"
+    return [line.format(label, **of) for label, of in counts.items()]
+
+
 def cautions(result: Tournament) -> list[str]:
     withdrawn = [printable(f"Withdrawn: {label} {cause}") for label, cause in result.failures.items()]
-    return withdrawn + cycle_warnings(result)
+    return withdrawn + replies(result.agents) + cycle_warnings(result)
 
 
 def _ranges(numbers: list[int]) -> str:

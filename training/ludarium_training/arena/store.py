@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ludarium import Game
+from ludarium.core.game import OPTIONS
 from ludarium_training.arena.entrants import Entrant
 from ludarium_training.arena.playing import Job, Outcome
 from ludarium_training.arena.schedule import deal_seeds, seatings
@@ -33,6 +34,7 @@ CREATE TABLE IF NOT EXISTS games (
     seats TEXT NOT NULL, scores TEXT NOT NULL, winners TEXT NOT NULL, actions BLOB NOT NULL,
     PRIMARY KEY (chunk, number)
 );
+CREATE TABLE IF NOT EXISTS replies (chunk INTEGER PRIMARY KEY REFERENCES chunks, counts TEXT NOT NULL);
 COMMIT;
 """
 
@@ -119,7 +121,12 @@ class Store:
             winners = np.zeros((job.games, len(job.table)), np.bool_)
             for number, row in enumerate(rows):
                 winners[number, json.loads(row[1])] = True
-            return Outcome(winners, np.array([json.loads(row[0]) for row in rows], np.int32), [])
+            query = (
+                "SELECT counts FROM chunks JOIN replies ON chunk = id WHERE agents = ? AND first_deal = ? AND deals = ?"
+            )
+            (replies,) = self._database.execute(query, _chunk_key(job)).fetchone() or ("[]",)
+            scores = np.array([json.loads(row[0]) for row in rows], np.int32)
+            return Outcome(winners, scores, [], tuple(json.loads(replies)))
 
     def save(self, job: Job, outcome: Outcome) -> None:
         ids = np.array([entrant.id for entrant in job.entrants])
@@ -135,15 +142,35 @@ class Store:
                     for number, columns in enumerate(lists)
                 )
                 database.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+                if outcome.replies:
+                    database.execute(
+                        "INSERT INTO replies VALUES (?, ?)", (chunk.lastrowid, json.dumps(outcome.replies))
+                    )
 
 
-def stored_games(folder: str | os.PathLike[str]) -> Iterator[StoredGame]:
-    """The games in the folder that was given as `out`, one at a time, whether or not their tournament has ended."""
+@contextlib.contextmanager
+def _reading(folder: str | os.PathLike[str]) -> Iterator[sqlite3.Connection]:
     path = Path(folder).expanduser() / FILE
     if not path.is_file():
         raise ValueError(f"{folder} holds no stored games: it has no {FILE}")
     with _explaining(path), contextlib.closing(sqlite3.connect(path, timeout=60)) as database:
         _check_format(database, path)
+        yield database
+
+
+def stored_table(folder: str | os.PathLike[str], name: str | None = None) -> Game:
+    """The game that a folder's games were played at. One that is not registered needs its `name`."""
+    with _reading(folder) as database:
+        rows = database.execute("SELECT name, value FROM setting")
+        setting: dict[str, Any] = {key: json.loads(value) for key, value in rows}
+    if {"game", *OPTIONS} - set(setting) or ":" in str(setting["game"]) or not isinstance(setting["components"], dict):
+        raise ValueError(f"{Path(folder, FILE)} is damaged: it does not say which game was played")
+    return Game(name or setting["game"], **{key: setting[key] for key in OPTIONS})
+
+
+def stored_games(folder: str | os.PathLike[str]) -> Iterator[StoredGame]:
+    """The games in the folder that was given as `out`, one at a time, whether or not their tournament has ended."""
+    with _reading(folder) as database:
         labels = {key: json.loads(about)["label"] for key, about in database.execute("SELECT id, about FROM agents")}
         # A last, short chunk is played again in full when more games are asked for.
         longest = database.execute("SELECT id, max(deals) FROM chunks GROUP BY agents, first_deal").fetchall()

@@ -29,6 +29,8 @@ class Tally:
         """[groups, members]"""
         self.endings = np.zeros((len(self.members), 3), np.int64)
         """[members, (won alone, shared the win, lost)]"""
+        self.replies = np.zeros((len(self.members), 3), np.int64)
+        """[members, the fields of `Replies`]"""
 
     def add(self, deals: range, winners: NDArray[np.bool_], scores: NDArray[np.int32]) -> None:
         """Counts the games of these deals, given as in an `Outcome`."""

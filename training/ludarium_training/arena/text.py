@@ -30,7 +30,7 @@ def evaluation_text(result: Evaluation) -> str:
     for label, about in result.agents.items():
         if training := sheets.training(about):
             lines.append(f"  {printable(label)}: {about['steps']:,} steps, {training}")
-    return "\n".join(lines)
+    return "\n".join(lines + [f"  {line}" for line in sheets.replies(result.agents)])
 
 
 def tournament_text(result: Tournament) -> str:
