@@ -4,6 +4,7 @@ from typing import Any
 
 from ludarium.adapters.aec import AecEnv as _AecEnv
 from ludarium.adapters.registration import register_environments as _register_environments
+from ludarium.adapters.text import TextAgent, TextEnv
 from ludarium.agents.lookup import agent
 from ludarium.agents.protocol import Agent
 from ludarium.core import registry as _registry
@@ -15,7 +16,21 @@ from ludarium.core.state import State
 from ludarium.core.view import View
 
 __version__ = "0.1.0"
-__all__ = ["Agent", "Batch", "Event", "Game", "State", "Step", "View", "agent", "batch", "env", "game"]
+__all__ = [
+    "Agent",
+    "Batch",
+    "Event",
+    "Game",
+    "State",
+    "Step",
+    "TextAgent",
+    "TextEnv",
+    "View",
+    "agent",
+    "batch",
+    "env",
+    "game",
+]
 
 
 def game(

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 _MODULES = {
     "train": ("torch", "safetensors", "stable_baselines3", "sb3_contrib", "hydra", "tensorboard", "filelock"),
+    "play": ("flask", "markdown_it"),
     "cluster": ("ray",),
 }
 

@@ -1,6 +1,6 @@
 """The PettingZoo AEC environment, for every game."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from ludarium.adapters.features import action_feature_space, blank_action_features, dense_action_features, feature_space
-from ludarium.adapters.rendering import RENDER_MODES, Frame, checked_render_mode, render
+from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, Frame, checked_render_mode, close_window, render
 from ludarium.core.game import Game
 from ludarium.core.state import State
 from ludarium.core.stream import checked_seed, derive
 from ludarium.core.wording import shown, unknown
+
+if TYPE_CHECKING:
+    from ludarium.render import Replay
 
 Observation = dict[str, NDArray[Any]]
 
@@ -44,6 +47,7 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self.metadata = {
             "name": game.id.replace("-", "_"),
             "render_modes": list(RENDER_MODES),
+            "render_fps": RENDER_FPS,
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
@@ -53,7 +57,8 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self.agents: list[str] = []
         self._seat_of = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._state: State | None = None
-        self._seed, self._deals, self._decisions = checked_seed(None), 0, 0
+        self._seed, self._deals, self._deal = checked_seed(None), 0, 0
+        self._actions: list[int] = []
 
     def _new_observation_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
@@ -78,8 +83,8 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
             self._deals += 1
         else:
             self._seed, self._deals = checked_seed(seed), 0
-        self._state = self.game.new_state(derive(self._seed, "env", self._deals) if self._deals else self._seed)
-        self._decisions = 0
+        self._deal = derive(self._seed, "env", self._deals) if self._deals else self._seed
+        self._state, self._actions = self.game.new_state(self._deal), []
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -88,6 +93,8 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         self.agent_selection = self.possible_agents[self._state.seat]
+        if self.render_mode == "human":
+            self.render()
 
     def step(self, action: Any) -> None:
         """Plays the selected agent's action. An illegal one raises `ValueError` and changes nothing."""
@@ -98,7 +105,9 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         state.step(action)
-        self._decisions += 1
+        self._actions.append(state._values.item())
+        if self.render_mode == "human":
+            self.render()
         if state.is_over:
             self.rewards = dict(zip(self.agents, state.rewards, strict=True))
             self._cumulative_rewards = dict(self.rewards)
@@ -106,7 +115,7 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
             self.infos = {agent: {"score": score} for agent, score in zip(self.agents, state.scores, strict=True)}
             return
         self.agent_selection = self.possible_agents[state.seat]
-        if self.max_cycles is not None and self._decisions >= self.max_cycles * self.game.num_players:
+        if self.max_cycles is not None and len(self._actions) >= self.max_cycles * self.game.num_players:
             self.truncations = dict.fromkeys(self.agents, True)
 
     def last(self, observe: bool = True) -> Any:
@@ -138,10 +147,16 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         return np.concatenate([self._current.observe(seat) for seat in range(self.game.num_players)])
 
     def render(self, agent: str | None = None) -> Frame | None:
-        """In `ansi` mode, the position as one agent knows it or, by default, only what all of them know."""
+        """The position as one agent knows it or, by default, only what all of them know."""
         if self.render_mode is None:
             return None
         return render(self._current, self.render_mode, None if agent is None else self._seat(agent))
 
+    def replay(self) -> "Replay":
+        """This game so far, with every seat's secrets."""
+        from ludarium.render import Replay
+
+        return Replay(self._current.game, self._deal, self._actions)
+
     def close(self) -> None:
-        """There is nothing to release."""
+        close_window(self.render_mode)

@@ -1,17 +1,20 @@
 """The Gymnasium environment, for every game."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode
+from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, close_window
 from ludarium.adapters.tables import Observation, Tables, take
 from ludarium.core.game import Game
 from ludarium.core.stream import checked_seed
 from ludarium.core.wording import shown
+
+if TYPE_CHECKING:
+    from ludarium.render import Replay
 
 
 class GymnasiumEnv(gymnasium.Env[Observation, Any]):
@@ -27,9 +30,9 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
 
     def __init__(self, game: str | Game, *, render_mode: str | None = None, **options: Any) -> None:
-        # Checked only by `render`: SB3's make_vec_env asks every env for "rgb_array", and Gymnasium warns of a typo.
+        # Checked only by `render`: Gymnasium warns of a typo.
         self.render_mode = render_mode
-        self._tables = Tables(game, 1, **options)
+        self._tables = Tables(game, 1, **{"replays": True} | options)
         self.game = self._tables.game
         self.observation_space = self._tables.observation_space
         self.action_space = spaces.Discrete(self.game.num_actions)
@@ -59,7 +62,16 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
         """The position as the learner knows it."""
         return self._tables.render(0, checked_render_mode(self.render_mode))
 
+    def replay(self) -> "Replay":
+        """This game so far, with every seat's secrets."""
+        return self._tables.replay(0, last_ended=False)
+
+    def close(self) -> None:
+        close_window(self.render_mode)
+
     def _observe(self) -> Observation:
+        if self.render_mode == "human":
+            self.render()
         return take(self._tables.observe(self._tables.all), 0)
 
     def _info(self, score: int, forfeited: bool) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
@@ -20,6 +20,9 @@ from ludarium.core.stream import GAMMA, checked_seed, derive, mix, numbered_seed
 from ludarium.core.view import View
 from ludarium.core.wording import shown, unknown
 
+if TYPE_CHECKING:
+    from ludarium.render import Replay
+
 Observation = NDArray[np.float32] | dict[str, NDArray[np.float32]]
 
 ON_ILLEGAL = ("forfeit", "raise")
@@ -27,7 +30,7 @@ FORFEIT_POINTS = 10_000
 """Under the `margin` reward, a forfeit is a loss by this many points, and no other ending costs more."""
 MAX_REDEALS = 1_000
 
-_TABLE_OPTIONS = ("opponents", "seat", "action_features", "on_illegal", "render_mode")
+_TABLE_OPTIONS = ("opponents", "seat", "action_features", "on_illegal", "replays", "render_mode")
 _FORFEIT_WARNING = (
     "An illegal action forfeited a game, as info['illegal_action'] shows. Choose within info['action_mask'] or "
     "action_masks(), or pass on_illegal='raise'. This is said only once."
@@ -54,6 +57,15 @@ class Outcome(NamedTuple):
 class _LazyBatch(Batch):
     """A batch that observes only when asked. Bots read no observation, and making one costs more than their move."""
 
+    games: dict[int, tuple[int, list[int]]] | None = None
+    """If they are kept: for each row, the seed and the actions of its game."""
+
+    def _deal(self, rows: Rows, seeds: NDArray[np.uint64]) -> None:
+        super()._deal(rows, seeds)
+        if self.games is not None:
+            for row, seed in zip(rows.tolist(), seeds.tolist(), strict=True):
+                self.games[row] = seed, []
+
     def _observations(self, rows: Rows) -> NDArray[np.float32]:
         return self.seen(rows, self._seats)
 
@@ -68,6 +80,9 @@ class _LazyBatch(Batch):
         """Plays actions that are known to be legal."""
         self._moves += 1
         self._advance(rows, PLAY, actions)
+        if self.games is not None:
+            for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
+                self.games[row][1].append(action)
 
     def decisions(self, rows: Rows) -> View:
         seats = self._seats[rows]
@@ -86,6 +101,7 @@ class Tables:
         seat: int | None = None,
         action_features: bool = False,
         on_illegal: str = "forfeit",
+        replays: bool = False,
         **options: Any,
     ) -> None:
         if strange := [key for key in options if key not in OPTIONS]:
@@ -102,6 +118,8 @@ class Tables:
             )
         self._opponents = Opponents(game, opponents)
         self._batch = _LazyBatch(game, size, record=self._opponents.need_events)
+        self._batch.games = {} if replays else None
+        self._last_ended: dict[int, tuple[int, list[int]]] = {}
         self._least_reward = -FORFEIT_POINTS / game._definition.margin_scale if game.reward == "margin" else -1.0
 
         self.all = self._batch._all
@@ -185,6 +203,18 @@ class Tables:
         self._check_ready()
         return render(self._batch._state(row), mode, int(self.seats[row]))
 
+    def replay(self, row: int, *, last_ended: bool) -> "Replay":
+        from ludarium.render import Replay
+
+        self._check_ready()
+        if self._batch.games is None:
+            raise ValueError("games were not kept; pass replays=True when you make the env")
+        if row not in range(len(self.all)):
+            raise ValueError(f"an env's index is a whole number from 0 to {len(self.all) - 1}, not {shown(row)}")
+        if last_ended and row not in self._last_ended:
+            raise ValueError(f"{self._named(row)}no game has ended yet")
+        return Replay(self.game, *(self._last_ended if last_ended else self._batch.games)[row])
+
     def _check_ready(self) -> None:
         if not self._ready:
             raise ValueError("call reset() first, and again after an opponent has failed")
@@ -257,4 +287,6 @@ class Tables:
             reward[rows], score[rows] = np.maximum(step.rewards[own], self._least_reward), step.scores[own]
         reward[forfeited] = self._least_reward
         self.ended = over | forfeited
+        if batch.games is not None:
+            self._last_ended |= {row: batch.games[row] for row in self.ended.nonzero()[0].tolist()}
         return Outcome(self.ended.copy(), reward, score, forfeited)

@@ -1,7 +1,7 @@
 """The native Gymnasium vector environment, for every game."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
@@ -9,11 +9,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode
+from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, close_window
 from ludarium.adapters.tables import Observation, Outcome, Tables, take
 from ludarium.core.game import Game
 from ludarium.core.stream import checked_seed
 from ludarium.core.wording import shown, unknown
+
+if TYPE_CHECKING:
+    from ludarium.render import Replay
 
 Info = dict[str, Any]
 
@@ -102,6 +105,13 @@ class GymnasiumVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     def render(self) -> tuple[Any, ...]:
         """Each position as the learner knows it."""
         return tuple(self._tables.render(row, self.render_mode) for row in range(self.num_envs))
+
+    def replay(self, index: int) -> "Replay":
+        """The last game that ended in this env, with every seat's secrets. It needs the option `replays=True`."""
+        return self._tables.replay(index, last_ended=True)
+
+    def close_extras(self, **_options: Any) -> None:
+        close_window(self.render_mode)
 
     def _info(self, score: NDArray[np.int32], forfeited: NDArray[np.bool_]) -> Info:
         masks, seats = self._tables.masks().view(np.int8), self._tables.seats.copy()

@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from ludarium.adapters.text import TextAgent
 from ludarium.agents.bots import HeuristicAgent, RandomAgent
 from ludarium.agents.protocol import Agent
 from ludarium.core.game import Game
@@ -14,7 +15,7 @@ from ludarium.core.registry import imported
 from ludarium.core.wording import shown, unknown
 
 BUILT_IN: dict[str, Callable[[Game, int | None], Agent]] = {"random": RandomAgent, "heuristic": HeuristicAgent}
-OTHER_FORMS = ("the path of a checkpoint or run", "module:factory[:argument]")
+OTHER_FORMS = ("the path of a checkpoint or run", "module:factory[:argument]", "text:module:function")
 
 _FACTORY = re.compile(r"([^\W\d][\w.]*:[^\W\d][\w.]*)(?::(.*))?", re.DOTALL)
 
@@ -46,6 +47,7 @@ def agent(
 
     A name is `random`, `heuristic`, the path of a checkpoint or of a run (its latest checkpoint), or
     `module:factory[:argument]`, which is called as `factory(game, seed[, argument])`. A `label=` before it is ignored.
+    `text:module:function` is a `TextAgent` that asks that function.
 
     A checkpoint samples its actions unless `greedy`. One that names a network from outside Ludarium is loaded only
     with `trust`, as that imports the module which the file names.
@@ -59,6 +61,8 @@ def agent(
         return BUILT_IN[text](game, seed)
     if text and os.path.exists(path := os.path.expanduser(text)):
         return _load_checkpoint(Path(path), game, seed, {"greedy": greedy, "trust": trust})
+    if text.startswith("text:") and _FACTORY.fullmatch(function := text.removeprefix("text:")):
+        return TextAgent(game, imported(function), seed)
     if factory := _FACTORY.fullmatch(text):
         arguments = () if factory[2] is None else (factory[2],)
         if not callable(make := imported(factory[1])):

@@ -115,3 +115,7 @@ class Definition(Generic[S, B, C]):
     """For each variant, the keys of the components that it overrides. Mappings are merged key by key."""
     features: ActionFeatures[S, B] | None = None
     bot: Bot[S, B] | None = None
+    picture: str | None = None
+    """The "module:attribute" of its `ludarium.render.Painter`, imported when first needed. By default, its text."""
+    rulebook: Path | None = None
+    """A Markdown file, for the page and the text environment. They leave out all from a chapter "Components" on."""

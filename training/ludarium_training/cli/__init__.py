@@ -15,6 +15,8 @@ COMMANDS = {
     "eval": "play one agent against a table of another",
     "arena": "play everyone against everyone, for payoffs, ratings and a report",
     "exploit": "train a best response, for a lower bound on an agent's exploitability",
+    "play": "play against an agent, in the browser or the terminal",
+    "replay": "step through a saved game in the browser, or write it as a GIF",
 }
 """Each is a module of this package with a function `run(argv) -> int`, imported only when it is called."""
 

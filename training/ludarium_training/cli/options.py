@@ -16,6 +16,7 @@ An agent is one of:
   random, heuristic          the built-in bots (`ludarium info` lists all)
   PATH                       a checkpoint, or a run, which means its latest one
   module:factory[:argument]  yours, called as factory(game, seed[, argument])
+  text:module:function       yours, from a prompt to a reply that names a move
 LABEL= before it names it in the results."""
 
 

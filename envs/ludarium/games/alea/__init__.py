@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.core.rulebook import shipped
 from ludarium.games.alea import bot, features, knowledge, observe, rules, schema, scoring, spaces, state, text
 
 _HERE = Path(__file__).parent
@@ -35,4 +36,6 @@ DEFINITION = Definition(
     variants={"retail": RETAIL},
     features=ActionFeatures(features.Features, features.fill),
     bot=Bot(bot.Constants, _HERE / "bot.json", bot.choose),
+    picture="ludarium.games.alea.picture:AleaPainter",
+    rulebook=shipped("alea"),
 )

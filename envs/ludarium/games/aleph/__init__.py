@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.core.rulebook import shipped
 from ludarium.games.aleph import bot, features, knowledge, observe, rules, schema, spaces, state, text
 
 _HERE = Path(__file__).parent
@@ -33,4 +34,6 @@ DEFINITION = Definition(
     variants={"siege": {"at_limit": "holder"}},
     features=ActionFeatures(features.Features, features.fill),
     bot=Bot(bot.Constants, _HERE / "bot.json", bot.choose),
+    picture="ludarium.games.aleph.picture:AlephPainter",
+    rulebook=shipped("aleph"),
 )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.core.rulebook import shipped
 from ludarium.games.cetatea import bot, features, knowledge, observe, rules, schema, scoring, spaces, state, text, worth
 
 _HERE = Path(__file__).parent
@@ -32,4 +33,6 @@ DEFINITION = Definition(
     margin_scale=40,
     features=ActionFeatures(features.Features, features.fill),
     bot=Bot(worth.Constants, _HERE / "bot.json", bot.choose),
+    picture="ludarium.games.cetatea.picture:CetateaPainter",
+    rulebook=shipped("cetatea"),
 )

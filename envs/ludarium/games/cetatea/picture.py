@@ -159,7 +159,11 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
     def track(self, panel: Panel) -> None:
         box, last = self.box, int(self.box.last_square)
         for shrink, fill in ((0, tint(BRICK, 0.45)), (7, GRASS)):
-            wall = [polar(*CENTRE, r - shrink, (side + share) / BASTIONS) for side in range(BASTIONS) for r, share in _BASTION]
+            wall = [
+                polar(*CENTRE, r - shrink, (side + share) / BASTIONS)
+                for side in range(BASTIONS)
+                for r, share in _BASTION
+            ]
             panel.polygon(wall, fill, BRICK, weight=1.2)
         panel.circle(*CENTRE, INNER, PANEL)
         self.arc = 1 / (last + 3)
@@ -174,7 +178,9 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
         for seat in self.seats:
             square = min(int(self.state.players[seat].pawn), last + 1)
             crowd = [other for other in self.seats if min(self.state.players[other].pawn, last + 1) == square]
-            turns = self.bearing(square + (square > last) / 2) - crowd.index(seat) * (0.026 if crowd == waiting else 0.02)
+            turns = self.bearing(square + (square > last) / 2) - crowd.index(seat) * (
+                0.026 if crowd == waiting else 0.02
+            )
             _pawn(panel, *polar(*CENTRE, INNER - 10, turns), seat)
         self.key(panel)
 
@@ -190,8 +196,20 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
     def square(self, panel: Panel, number: int) -> None:
         state, square, turns, zoom = self.state, self.box.squares[number], self.bearing(number), self.zoom
         holder, is_site = int(state.holder[number]), square.gate != NONE or square.is_objective
-        self.sector(panel, turns, self.arc, SAND if is_site and holder == NOBODY else PANEL if holder == NOBODY else tint(SEATS[holder], 0.75))
-        panel.text(*polar(*CENTRE, OUTER - 14, turns), number or "Start", (14 if number else 11) * zoom, INK, "middle", bold=True)
+        self.sector(
+            panel,
+            turns,
+            self.arc,
+            SAND if is_site and holder == NOBODY else PANEL if holder == NOBODY else tint(SEATS[holder], 0.75),
+        )
+        panel.text(
+            *polar(*CENTRE, OUTER - 14, turns),
+            number or "Start",
+            (14 if number else 11) * zoom,
+            INK,
+            "middle",
+            bold=True,
+        )
         if is_site:
             colour = MUTED if holder == NOBODY else SEATS[holder]
             _site(panel, *polar(*CENTRE, INNER + 16, turns), 8.5 * zoom, square.gate != NONE, colour)
@@ -201,12 +219,17 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
             panel.text(x, y, f"{square.index:+}", 12 * zoom, WHITE, "middle", bold=True, fit=20 * zoom)
         if square.trap != NONE and holds(state.unplayed, square.trap):
             own = self.seat is not None and holds(state.players[self.seat].traps, square.trap)
-            _trap(panel, *polar(*CENTRE, OUTER + 3, turns + self.arc * 0.3 * bool(square.index and is_site)), 6.5 * zoom, own)
+            _trap(
+                panel,
+                *polar(*CENTRE, OUTER + 3, turns + self.arc * 0.3 * bool(square.index and is_site)),
+                6.5 * zoom,
+                own,
+            )
 
     def sites(self, panel: Panel) -> None:
         """The courtyard lists who holds what."""
         track = self.narrator.components.track
-        names = dict(sorted(({square: "Gate" for square in track.gates} | track.objectives).items()))
+        names = dict(sorted((dict.fromkeys(track.gates, "Gate") | track.objectives).items()))
         step = min(15.5, 178 / len(names))
         for row, (square, name) in enumerate(names.items()):
             x, y = CENTRE[0] - 84, CENTRE[1] + (row - (len(names) - 1) / 2) * step - 4
@@ -220,7 +243,9 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
     def key(self, panel: Panel) -> None:
         points, bottom = self.box.points, panel.height - 10
         panel.text(4, 14, "The citadel", 15, bold=True)
-        for row, (is_gate, words) in enumerate(((True, f"gate: {points.gate}"), (False, f"objective: {points.objective}"))):
+        for row, (is_gate, words) in enumerate(
+            ((True, f"gate: {points.gate}"), (False, f"objective: {points.objective}"))
+        ):
             _site(panel, 11, bottom - 18 + 18 * row, 6, is_gate, MUTED)
             panel.text(23, bottom - 18 + 18 * row, f"{words} points", 12, MUTED)
         _trap(panel, WIDTH - 102, bottom, 6, False)

@@ -1,0 +1,9 @@
+"""Pictures and replays, and the parts that a game's own picture is drawn with. `docs/watching.md` shows them in use."""
+
+from ludarium.render import palette, pieces
+from ludarium.render.painter import Painter
+from ludarium.render.pictures import Picture
+from ludarium.render.replays import Replay
+from ludarium.render.scene import WIDTH, Panel, Scene
+
+__all__ = ["WIDTH", "Painter", "Panel", "Picture", "Replay", "Scene", "palette", "pieces"]

@@ -1,0 +1,78 @@
+"""What a game supplies to be drawn."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Generic, TypeVar
+
+from ludarium.core.base import OVER, Position
+from ludarium.core.definition import Narrator
+from ludarium.core.state import State
+from ludarium.render.lettering import wrapped
+from ludarium.render.palette import INK, MUTED, SEATS
+from ludarium.render.pieces import badge
+from ludarium.render.scene import WIDTH, Panel, Scene
+
+S = TypeVar("S", bound=Position)
+N = TypeVar("N", bound=Narrator[Any, Any, Any])
+
+
+class Painter(ABC, Generic[S, N]):
+    """Draws one position for one seat. It reads the true position, so it must draw only what that seat knows."""
+
+    state: S
+    narrator: N
+    """It has the `box` and the `components`."""
+    seat: int | None
+    """`None` for a spectator, who knows only what every seat knows."""
+    legal: list[int]
+    """Empty unless that seat is to decide."""
+    scene: Scene
+
+    def __init__(self, state: State, seat: int | None) -> None:
+        narrator: Any = state.game._narrator
+        self.state, self.narrator, self.seat = state._records[0], narrator, seat
+        self.legal = state.legal_actions() if seat == state.seat else []
+        self.scene = Scene(state.game._definition.title, status=verdict(state) if state.is_over else "")
+
+    @abstractmethod
+    def paint(self) -> None:
+        """Fills `self.scene`."""
+
+    def announce(self, task: str) -> None:
+        """Sets the status, from a task such as "place dice"."""
+        self.scene.status = f"Your turn: {task}." if self.legal else f"Player {self.state.seat} to {task}."
+
+    def seat_panel(self, owner: int, height: float, column: int | None = None, note: str = "") -> Panel:
+        """A panel headed by a seat's name. The deciding seat's has a heavy frame."""
+        panel = self.scene.panel(height, column)
+        if owner == self.state.seat != OVER:
+            panel.frame(SEATS[owner], 2)
+        else:
+            panel.frame()
+        badge(panel, 29, 20, owner, 21)
+        end = panel.text(52, 20, f"Player {owner}{' (you)' if owner == self.seat else ''}", 15, INK, bold=True)
+        panel.text(end + 10, 21, note, 12.5, MUTED, fit=WIDTH - 110 - end)
+        return panel
+
+
+def verdict(state: State) -> str:
+    *others, last = state.winners
+    return f"Players {', '.join(map(str, others))} and {last} share the win." if others else f"Player {last} wins."
+
+
+class TextPainter(Painter[Position, Narrator[Any, Any, Any]]):
+    """For a game with no picture of its own: its text, running on into the second column."""
+
+    HEIGHT, LINE = 420, 20
+
+    def paint(self) -> None:
+        if self.state.seat != OVER:
+            self.announce("decide")
+        text = self.narrator.describe(self.state, self.seat)
+        lines = [part for line in text.splitlines() for part in wrapped(line, 14, WIDTH - 32)]
+        step = min(self.LINE, (self.HEIGHT - 30) / max(1, -(-len(lines) // 2)))
+        rows = round((self.HEIGHT - 30) / step - 0.49)
+        for column in (0, 1):
+            panel = self.scene.panel(self.HEIGHT, column)
+            panel.frame()
+            for row, line in enumerate(lines[column * rows : (column + 1) * rows]):
+                panel.text(16, 22 + row * step, line, 0.7 * step, fit=WIDTH - 32)

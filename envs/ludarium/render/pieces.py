@@ -1,0 +1,76 @@
+"""What several games draw. Positions are centres, unless a width and a height follow them."""
+
+import math
+from collections.abc import Iterable
+
+from ludarium.render.lettering import Point
+from ludarium.render.palette import INK, MUTED, PANEL, RULE, SAND, SEATS, WHITE, tint
+from ludarium.render.scene import Panel
+
+CARD_BACK = "#5b4a63"
+_CORNERS = ((-1, -1), (1, 1), (-1, 1), (1, -1))
+_PIPS = (
+    (),
+    ((0, 0),),
+    _CORNERS[2:],
+    (*_CORNERS[2:], (0, 0)),
+    _CORNERS,
+    (*_CORNERS, (0, 0)),
+    (*_CORNERS, (-1, 0), (1, 0)),
+)
+
+
+def scaled(points: Iterable[Point], x: float, y: float, size: float) -> list[Point]:
+    return [(x + across * size, y + down * size) for across, down in points]
+
+
+def polar(x: float, y: float, radius: float, turns: float) -> Point:
+    """Clockwise from the top."""
+    return x + radius * math.sin(turns * math.tau), y - radius * math.cos(turns * math.tau)
+
+
+def star(x: float, y: float, radius: float, points: int = 5, waist: float = 0.5) -> list[Point]:
+    return [polar(x, y, radius * (waist if step % 2 else 1), step / points / 2) for step in range(2 * points)]
+
+
+def spread(count: int, step: float, room: float) -> list[float]:
+    """Offsets for a row of things, `step` apart, or closer if the last would lie beyond `room`."""
+    return [index * min(step, room / max(1, count - 1)) for index in range(count)]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def badge(panel: Panel, x: float, y: float, seat: int, size: float = 16) -> None:
+    """A seat's name on its colour. It is `size` high, and half as wide again."""
+    panel.rect(x - size * 0.75, y - size / 2, size * 1.5, size, SEATS[seat], radius=size / 2)
+    panel.text(x, y, f"P{seat}", size * 0.7, WHITE, "middle", bold=True)
+
+
+def die(panel: Panel, x: float, y: float, size: float, face: int, colour: str) -> None:
+    """Face 0 is blank."""
+    panel.rect(x - size / 2, y - size / 2, size, size, colour, PANEL, radius=size * 0.2, weight=0.8)
+    for pip in scaled(_PIPS[face], x, y, size * 0.25):
+        panel.circle(*pip, size * 0.093, WHITE)
+
+
+def card(panel: Panel, x: float, y: float, width: float, height: float, face: object = None, ink: str = INK) -> None:
+    """With no face, it lies face down."""
+    middle = x + width / 2, y + height / 2
+    if face is None:
+        panel.rect(x, y, width, height, CARD_BACK, PANEL, radius=3)
+        panel.polygon(star(*middle, min(width, height) * 0.3, 4, 0.45), tint(CARD_BACK, 0.55))
+    else:
+        panel.rect(x, y, width, height, WHITE, ink, radius=3)
+        panel.text(*middle, face, height * 0.52, ink, "middle", bold=True, fit=width - 4)
+
+
+def button(
+    panel: Panel, name: str, label: str, x: float, y: float, width: float, height: float, note: str = ""
+) -> None:
+    """A region that shows its label."""
+    panel.rect(x, y, width, height, SAND, RULE, radius=6)
+    panel.text(x + width / 2, y + height / 2 - 8 * bool(note), label, 14, INK, "middle", bold=True, fit=width - 10)
+    panel.text(x + width / 2, y + height / 2 + 10, note, 11.5, MUTED, "middle", fit=width - 10)
+    panel.region(name, label, x, y, width, height)

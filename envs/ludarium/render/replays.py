@@ -1,0 +1,255 @@
+"""A game kept as its seed and actions, and the JSON file that holds one."""
+
+import hashlib
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import Annotated, Any
+
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ludarium.core.events import Entry
+from ludarium.core.game import Game
+from ludarium.core.state import State
+from ludarium.core.stream import checked_seed
+from ludarium.core.wording import shown
+from ludarium.render.pictures import Picture
+
+FORMAT, VERSION = "ludarium-replay", 1
+MAX_BYTES = 64 * 2**20
+LAST_FRAME_MS = 3000
+
+File = str | os.PathLike[str]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class _Options(_Part):
+    num_players: int
+    variant: str | None
+    components: dict[str, Any] | None  # never a path, which loading would read
+    reward: str
+
+
+class _Step(_Part):
+    seat: int
+    action: str
+    events: list[str]
+
+
+class _Result(_Part):
+    scores: list[int]
+    winners: list[int]
+
+
+class _Document(_Part):
+    format: str
+    version: int
+    game: Annotated[str, Field(pattern=r"^\w+-v\d+$")]  # never "module:attribute", which loading would import
+    options: _Options
+    components_hash: str
+    seed: int
+    players: list[str] | None
+    result: _Result | None
+    digest: str
+    opening: list[str]
+    steps: list[_Step]
+
+
+def _digest(log: list[Entry], opening: list[str], steps: Sequence[_Step]) -> str:
+    """Of what happened and of the file's words for it, so a release that rewords its events still reads the file."""
+    words = [opening, *([step.seat, step.action, step.events] for step in steps)]
+    return hashlib.sha256(json.dumps([log, words]).encode()).hexdigest()[:16]
+
+
+def _log(state: State) -> list[Entry]:
+    return state._log or []
+
+
+def _told(state: State, start: int) -> list[str]:
+    """The events from this one on, secret ones included."""
+    narrator = state.game._narrator
+    return [narrator.event_text(kind, who, a, b, c) for kind, who, _, a, b, c in _log(state)[start:]]
+
+
+def _played(state: State, action: int | str) -> _Step:
+    seat, start, number = state.seat, len(_log(state)), state._legal_number(action)
+    name = state.action_name(number)
+    state.step(number)
+    return _Step(seat=seat, action=name, events=_told(state, start))
+
+
+def _result(state: State) -> _Result | None:
+    return _Result(scores=state.scores, winners=state.winners) if state.is_over else None
+
+
+def _parsed(data: bytes) -> _Document:
+    try:
+        found = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"it is cut off, damaged or not JSON ({error})") from None
+    if not isinstance(found, dict) or found.get("format") != FORMAT:
+        raise ValueError(f'it is not a replay, which has "format": "{FORMAT}"')
+    if found.get("version") not in range(1, VERSION + 1):
+        raise ValueError(f"it has format version {shown(found.get('version'))}, and this release reads up to {VERSION}")
+    try:
+        return _Document.model_validate(found)
+    except ValidationError as error:
+        first = error.errors(include_url=False)[0]
+        raise ValueError(f"it is damaged at {shown('.'.join(map(str, first['loc'])))}: {first['msg']}") from None
+
+
+def _differences(where: str, stored: list[str], found: list[str]) -> list[str]:
+    return [
+        f"{where}, the file has {shown(one, 100)}, but the game gives {shown(other, 100)}"
+        for one, other in zip_longest(stored, found)
+        if one != other
+    ]
+
+
+def _verify(document: _Document, game: Game) -> None:
+    """Plays the file's game, and names the first thing that comes out otherwise."""
+    if (game.id, game.num_players) != (document.game, document.options.num_players):
+        raise ValueError(f"it is a game of {document.game} for {document.options.num_players}, not of {game}")
+    if game.components_hash != document.components_hash:
+        raise ValueError(f"it was played with other components than those of {game}")
+    state = game.new_state(document.seed, record=True)
+    differences = _differences("in the deal", document.opening, _told(state, 0))
+    for number, stored in enumerate(document.steps, 1):
+        try:
+            found = _played(state, stored.action)
+        except ValueError as error:
+            raise ValueError(differences[0] if differences else f"at step {number}, {error}") from None
+        differences += _differences(
+            f"at step {number}", [f"seat {stored.seat}", *stored.events], [f"seat {found.seat}", *found.events]
+        )
+    intact, result = _digest(_log(state), document.opening, document.steps) == document.digest, _result(state)
+    if differences and not intact:
+        raise ValueError(differences[0])
+    if result != document.result:
+        raise ValueError(f"its result is {document.result or 'none'}, but its steps lead to {result or 'no ending'}")
+    if not intact:
+        raise ValueError("its digest does not match its steps, so it was changed after it was saved")
+
+
+class Replay:
+    """One game, finished or not: the deal of `game.new_state(seed)`, and actions by number or by name.
+
+    It holds every seat's secrets. `players` names who sat in each seat.
+    """
+
+    def __init__(
+        self, game: Game, seed: int, actions: Iterable[int | str], players: Sequence[str] | None = None
+    ) -> None:
+        if seed is None:
+            raise ValueError("a replay needs the seed of its deal")
+        if players is not None and len(players) != game.num_players:
+            raise ValueError(f"players must be {game.num_players} names, one for each seat, not {shown(players)}")
+        self.game, self.seed = game, checked_seed(seed)
+        self.players = None if players is None else list(map(str, players))
+        self._end = game.new_state(self.seed, record=True)
+        self._opening = _told(self._end, 0)
+        self._steps = [_played(self._end, action) for action in actions]
+
+    @property
+    def actions(self) -> list[str]:
+        """By name."""
+        return [step.action for step in self._steps]
+
+    def states(self) -> Iterator[State]:
+        """The deal, and then the state after each action. Each is the caller's to keep, and has its events."""
+        state = self.game.new_state(self.seed, record=True)
+        yield state.copy()
+        for action in self.actions:
+            state.step(action)
+            yield state.copy()
+
+    def to_json(self) -> str:
+        """The text of its file, with one step a line."""
+        game, result = self.game, _result(self._end)
+        head = {"format": FORMAT, "version": VERSION, "game": game.id, "options": game.options}
+        rest = {
+            "components_hash": game.components_hash,
+            "seed": self.seed,
+            "players": self.players,
+            "result": result and result.model_dump(),
+            "digest": _digest(_log(self._end), self._opening, self._steps),
+            "opening": self._opening,
+        }
+        lines = "".join(f'"{key}": {json.dumps(value)},\n' for key, value in (head | rest).items())
+        steps = ",\n".join(step.model_dump_json() for step in self._steps)
+        return f'{{\n{lines}"steps": [\n{steps}\n]\n}}\n'
+
+    def save(self, path: File) -> None:
+        _write(path, self.to_json().encode())
+
+    @classmethod
+    def load(cls, path: File, game: Game | str | None = None) -> "Replay":
+        """Reads a file and plays it through. `ValueError` names what is damaged or does not match.
+
+        A game that is not registered must be given, as a `Game` or as "module:attribute": a file imports nothing.
+        """
+        try:
+            with Path(path).expanduser().open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+            if len(data) > MAX_BYTES:
+                raise ValueError(f"it is larger than any replay, at over {MAX_BYTES:,} bytes")
+            document = _parsed(data)
+            if not isinstance(game, Game):
+                game = Game(game or document.game, **document.options.model_dump())
+            _verify(document, game)
+            return cls(game, document.seed, [step.action for step in document.steps], document.players)
+        except (ValueError, OSError) as error:
+            raise ValueError(f"{path} cannot be replayed: {getattr(error, 'strerror', None) or error}") from None
+
+    def save_gif(self, path: File, seat: int | None = None, fps: float = 2) -> None:
+        """Writes the game as one seat saw it or, by default, as a spectator did. Unseen steps take no time."""
+        if not isinstance(fps, int | float) or not 0.1 <= fps <= 50:
+            raise ValueError(f"fps must be a number from 0.1 to 50, not {shown(fps)}")
+        pictures: list[Picture] = []
+        last = ""
+        for state in self.states():
+            picture = Picture(state, seat)
+            if (drawn := picture.svg()) != last:
+                pictures.append(picture)
+                last = drawn
+        _write(path, _gif(pictures, round(1000 / fps)))
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self.game.id}, {len(self._steps)} steps{'' if self._end.is_over else ', unfinished'}>"
+
+
+def _gif(pictures: Sequence[Picture], milliseconds: int) -> bytes:
+    """All frames share one palette, so that each stores only what has changed."""
+    samples = [pictures[(len(pictures) - 1) * part // 3].image() for part in range(4)]
+    width, height = samples[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for index, sample in enumerate(samples):
+        sheet.paste(sample, (0, index * height))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    frames = (picture.image().quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    durations, out = [milliseconds] * (len(pictures) - 1) + [LAST_FRAME_MS], io.BytesIO()
+    timing = durations if len(durations) > 1 else LAST_FRAME_MS
+    next(frames).save(out, "GIF", save_all=True, append_images=frames, duration=timing, loop=0, optimize=False)
+    return out.getvalue()
+
+
+def _write(path: File, data: bytes) -> None:
+    """Afterwards the file is either whole or as it was."""
+    target = Path(path).expanduser()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from None

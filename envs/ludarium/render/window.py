@@ -1,0 +1,70 @@
+"""The `human` render mode: a window or, in a notebook, the cell's output."""
+
+import os
+import sys
+import warnings
+from importlib.util import find_spec
+
+from ludarium.core.state import State
+from ludarium.render.pictures import Picture
+
+_NO_PYGAME = (
+    "A window needs the 'play' extra (pygame not found), so the position is printed instead. "
+    'Install it from your clone of Ludarium with: pip install ".[play]"'
+)
+_UNSEEN_DRIVERS = ("dummy", "offscreen")
+
+
+def _in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+class _Window:
+    """Pygame has one window to a process, so envs share it, and none holds what it could not pickle."""
+
+    def __init__(self) -> None:
+        os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+        os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")  # or the process would ignore SIGTERM
+        import pygame
+
+        self.pygame, self.clock, self.dismissed = pygame, pygame.time.Clock(), False
+
+    def show(self, picture: Picture, title: str, fps: int) -> None:
+        pygame, display, image = self.pygame, self.pygame.display, picture.image()
+        display.init()
+        screen = display.get_surface()
+        if screen is None or screen.get_size() != image.size:
+            screen = display.set_mode(image.size)
+        display.set_caption(title)
+        screen.blit(pygame.image.frombytes(image.tobytes(), image.size, "RGB"), (0, 0))
+        display.flip()
+        if any(event.type == pygame.QUIT for event in pygame.event.get()):
+            self.dismissed = True
+            display.quit()
+        elif display.get_driver() not in _UNSEEN_DRIVERS:
+            self.clock.tick(fps)
+
+
+_windows: list[_Window] = []
+
+
+def show(state: State, seat: int | None, fps: int) -> None:
+    """Once its window has been closed by hand, the game goes on unseen."""
+    if _in_notebook():
+        notebook = sys.modules["IPython"].display
+        notebook.clear_output(wait=True)
+        notebook.display(Picture(state, seat))
+    elif not _windows and find_spec("pygame") is None:
+        warnings.warn(_NO_PYGAME, stacklevel=1)
+        print(state.describe(seat))
+    else:
+        if not _windows:
+            _windows.append(_Window())
+        if not _windows[0].dismissed:
+            _windows[0].show(Picture(state, seat), state.game._definition.title, fps)
+
+
+def close() -> None:
+    if _windows:
+        _windows.pop().pygame.display.quit()

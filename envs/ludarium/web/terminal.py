@@ -1,0 +1,82 @@
+"""Playing in a terminal."""
+
+import shutil
+import textwrap
+
+from ludarium.adapters.text import move_named
+from ludarium.core.rulebook import rules_text
+from ludarium.render.painter import verdict
+from ludarium.web.advice import Adviser
+from ludarium.web.sitting import Sitting
+
+HELP = "Type a move's name. Also: rules, advice, board, quit."
+
+
+def _say(text: str, indent: str = "") -> None:
+    width = shutil.get_terminal_size().columns - 1
+    print(textwrap.fill(text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False))
+
+
+def _show(sitting: Sitting) -> None:
+    state = sitting.state
+    print(f"\n{state.describe(sitting.seat)}\n\nYour moves:")
+    names = list(map(state.action_name, state.legal_actions()))
+    for word in dict.fromkeys(name.split()[0] for name in names):
+        _say(", ".join(name.replace(" ", "\xa0") for name in names if name.split()[0] == word), "  ")
+
+
+def _advise(sitting: Sitting, adviser: Adviser) -> None:
+    for move in adviser.consider(sitting.state):
+        plays, (low, high) = f"plays {move.chance:.0%}" if move.chance else "next", move.interval
+        print(f"  {move.name:<28}{plays:<12}wins {move.win_share:.0%} ({low:.0%} to {high:.0%})")
+    _say(adviser.method)
+
+
+def _decide(sitting: Sitting, adviser: Adviser) -> bool:
+    """Whether the person made a move, and did not leave."""
+    _show(sitting)
+    while True:
+        try:
+            line = input("> ")
+        except EOFError:
+            return False
+        match line.strip().lower():
+            case "quit" | "exit":
+                return False
+            case "rules":
+                print(rules_text(sitting.game))
+            case "advice":
+                _advise(sitting, adviser)
+            case "board":
+                _show(sitting)
+            case "" | "help" | "?":
+                print(HELP)
+            case _:
+                try:
+                    action = move_named(sitting.state, line)
+                except ValueError as error:
+                    _say(str(error))
+                else:
+                    sitting.play(action)
+                    return True
+
+
+def play(sitting: Sitting, adviser: Adviser) -> None:
+    """One game, to its end or until the person leaves."""
+    state, told = sitting.state, 0
+    print(f"You are player {sitting.seat}, against {sitting.label}. {HELP}\n")
+    while True:
+        for _ in sitting.others():
+            pass
+        events = state.events(sitting.seat)
+        for event in events[told:]:
+            print(event.text)
+        told = len(events)
+        if state.is_over:
+            break
+        if not _decide(sitting, adviser):
+            return
+    print(f"\n{verdict(state)}")
+    for seat, score in enumerate(state.scores):
+        parts = ", ".join(f"{name.replace('_', ' ')} {points}" for name, points in state.breakdown(seat).items())
+        print(f"  Player {seat}{' (you)' * (seat == sitting.seat)}: {score} ({parts})")

@@ -1,0 +1,53 @@
+"""`ludarium play`."""
+
+from ludarium.web import terminal
+from ludarium.web.advice import Adviser
+from ludarium.web.sitting import OpponentError, Sitting
+from ludarium_training.cli import options, serving
+from ludarium_training.extras import require
+
+DESCRIPTION = """\
+Seats you at a table of one agent, on a page that only this machine can reach,
+or in the terminal."""
+
+EXAMPLES = """\
+examples:
+  ludarium play alea
+  ludarium play aleph --against runs/a --seat 1
+  ludarium play cetatea --players 2 --terminal --save game.json"""
+
+
+def run(argv: list[str]) -> int:
+    parser = options.Parser("play", DESCRIPTION, f"{options.AGENTS}\n\n{EXAMPLES}")
+    add = parser.add_argument
+    add("game", metavar="GAME", help="alea, cetatea or aleph")
+    add("--against", default="heuristic", metavar="AGENT", help="in the other seats (default: heuristic)")
+    add("--adviser", metavar="AGENT", help="who gives advice (default: a network that you play, or else heuristic)")
+    add("--seat", type=options.count, default=0, metavar="N", help="yours (default: 0)")
+    add("--seed", type=options.count, metavar="N", help="of the deals and the agent (default: a new one)")
+    add("--greedy", action="store_true", help="a checkpoint plays its likeliest action, not a sample")
+    add("--trust", action="store_true", help="let a checkpoint import the network that it names, which runs its code")
+    add("--terminal", action="store_true", help="play here, by typing moves")
+    add("--save", metavar="FILE", help="on leaving, write the replay of the last game, finished or not")
+    options.add_table(parser)
+    serving.add_page(parser)
+    args = parser.parse(argv)
+    if not args.terminal:
+        require("play", "The page (unlike --terminal)")
+    game = options.game_of(args)
+    sitting = Sitting(game, args.against, seat=args.seat, seed=args.seed, greedy=args.greedy, trust=args.trust)
+    adviser = Adviser(sitting, args.adviser)
+    try:
+        if args.terminal:
+            terminal.play(sitting, adviser)
+        else:
+            from ludarium.web.server import play_app
+
+            serving.serve(play_app(sitting, adviser), args)
+    except OpponentError as error:
+        raise ValueError(f"{error}: {error.__cause__!r}") from error
+    finally:
+        if args.save and (replay := sitting.replay()).actions:
+            replay.save(args.save)
+            print(f"The replay is {args.save}")
+    return 0
