@@ -92,6 +92,12 @@ def test_the_exploiter_trains_against_the_frozen_agent_alone(duel, runs, tmp_pat
     assert ludarium_training.exploit(*arguments, games=8, greedy=greedy, out=tmp_path) == result
 
 
+def test_the_exploiter_takes_a_factory_with_an_argument(duel, tmp_path):
+    name = "arena_players:Predictable:temple"
+    result = ludarium_training.exploit(duel, name, *TINY, games=2, out=tmp_path)
+    assert result.evaluation.against == name and "trained against other agents" in str(result)
+
+
 def test_the_exploiter_refuses_what_would_change_its_task(duel, tmp_path):
     with pytest.raises(ValueError, match=r"exploit sets opponents\.pool itself"):
         ludarium_training.exploit(duel, "random", "opponents.pool=0.5", out=tmp_path)

@@ -91,7 +91,24 @@ def evaluate(
         progress: Shows a progress bar, in a terminal.
     """
     game, seed = Game._given(game, {}), checked_seed(seed)
-    one, rest = told_apart([enter(given, game, greedy=greedy, trust=trust) for given in (agent, against)])
+    one, rest = (enter(given, game, greedy=greedy, trust=trust) for given in (agent, against))
+    return match(game, one, rest, games, seed, out=out, workers=workers, cluster=cluster, progress=progress)
+
+
+def match(
+    game: Game,
+    one: Entrant,
+    rest: Entrant,
+    games: int,
+    seed: int,
+    *,
+    out: Folder = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: bool = False,
+) -> Evaluation:
+    """`evaluate`, for agents that have been entered."""
+    one, rest = told_apart([one, rest])
     if one.label == rest.label:
         rest = replace(rest, label=f"{rest.label} (opponents)")
     table = one_against_rest(one.key, rest.key, game.num_players)

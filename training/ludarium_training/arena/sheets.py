@@ -43,7 +43,11 @@ def training(about: Mapping[str, Any]) -> str:
     """What a reader must know to judge a checkpoint's result. For other agents, nothing."""
     if about["track"] is None:
         return ""
-    met = "trained against heuristic" if about["trained_against_heuristic"] else "not trained against heuristic"
+    met = "not trained against heuristic"
+    if about["trained_against_heuristic"]:
+        met = "trained against heuristic"
+    elif set(about["trained_against"]) - {"random"}:
+        met = "trained against other agents"  # which may be the heuristic in all but name
     return f"{about['track']}, {met}" + (", greedy" if about["greedy"] else "")
 
 
