@@ -21,9 +21,9 @@ from ludarium.games.alea.state import BY_FACE, MAX_COUNT, Box, Estate, Housing, 
 
 class Features(Record):
     dice_spent: Annotated[float, "dice placed / 2"]
-    dice_left: Annotated[float, "dice left in hand / 4"]
+    dice_left: Annotated[float, "dice left in hand or, when marking, left unmarked, / 4"]
     last_die: Annotated[float, "whether it places the last die"]
-    height: Annotated[float, "the highest face placed, or the Temple's sum per die, / 6"]
+    height: Annotated[float, "the highest face placed, the face marked, or the Temple's sum per die, / 6"]
     size: Annotated[float, "the dice in the resulting bid, straight or group / 2"]
     rank: Annotated[float, "how many would be ahead of it in its building / 4"]
     room: Annotated[float, "how many more could pass it before it wins nothing / 4"]
