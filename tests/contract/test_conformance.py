@@ -1,11 +1,15 @@
 """Every table passes the conformance kit."""
 
+import dataclasses
+from unittest import mock
+
 import numpy as np
 import pytest
 
 import ludarium
 from contract.contract_tables import PLAYERS, VARIANTS, every_game, every_table, random_game
-from ludarium.conformance import check
+from ludarium.authoring import kernel
+from ludarium.conformance import _CLAUSES, ConformanceError, check
 
 
 @every_game
@@ -26,6 +30,20 @@ def test_every_clause_holds_and_finds_cases(table, games):
 @pytest.mark.parametrize("seed", range(6))
 def test_every_clause_holds_on_random_components(name, seed):
     assert check(random_game(name, np.random.default_rng(seed)), games=2)["decisions"]
+
+
+@kernel
+def keeps_everything(state, box, seat, stream):
+    pass
+
+
+@every_game
+def test_the_kit_finds_each_games_secrets_without_its_resample(name):
+    definition = ludarium.game(name)._definition
+    planted = dataclasses.replace(definition, rules=dataclasses.replace(definition.rules, resample=keeps_everything))
+    only = {clause: _CLAUSES[clause] for clause in ("decisions", "determinize_forgets")}
+    with mock.patch.dict(_CLAUSES, only, clear=True), pytest.raises(ConformanceError, match="keeps a secret"):
+        check(ludarium.Game(planted), games=1)
 
 
 @every_table

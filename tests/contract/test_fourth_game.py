@@ -65,8 +65,8 @@ print(gymnasium.make("ludarium/sale-v0", opponents="random").action_space)
 def test_it_trains_and_enters_the_arena(tmp_path, capsys):
     pytest.importorskip("sb3_contrib")
     run = str(tmp_path / "run")
-    settings = ["game.num_players=2", "total_steps=4e4", "checkpoint_every=4e4", "ppo.games=128", "ppo.steps=16"]
-    settings += ["ppo.minibatch=256", "opponents=self", "device=cpu", "progress=false"]
+    settings = ["game.num_players=2", "total_steps=1.5e5", "checkpoint_every=1.5e5", "ppo.games=256", "ppo.steps=16"]
+    settings += ["ppo.minibatch=512", "opponents=self", "device=cpu", "progress=false"]
     assert main(["train", f"game={NAME}", *settings, f"out={run}"]) == 0
     capsys.readouterr()
     assert main(["arena", NAME, f"run={run}", "random", "--players", "2", "--games", "2000", "--json"]) == 0

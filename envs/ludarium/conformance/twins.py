@@ -19,7 +19,7 @@ from ludarium.core.events import Entry, seen_by
 from ludarium.core.record import zeros
 from ludarium.core.state import State
 
-FORKS = 7  # in each game, besides the deal and one for each kind of secret event
+FORKS, SECRET_FORKS = 7, 3  # in each game: among all steps, and for each kind of private event
 OTHER_ACTIONS, OTHER_CHANCES = 6, 4
 FOLLOWED_FOR = 64  # decisions
 UNSEEN_STEPS = 100
@@ -105,8 +105,10 @@ def _forks(sample: Sample) -> Iterator[Fork]:
         for decision in range(1, len(logs)):
             new = logs[decision][len(logs[decision - 1]) :]
             by_kind[frozenset(entry[0] for entry in new if entry[2] >= 0)].append(decision)
-        for decision in [0, *(sample.pick(decisions) for decisions in by_kind.values())]:
-            yield Fork(playthrough, decision)
+        yield Fork(playthrough, 0)
+        for kinds, decisions in by_kind.items():
+            for decision in sample.rng.permutation(decisions)[: SECRET_FORKS if kinds else 0].tolist():
+                yield Fork(playthrough, decision)
 
 
 def _caught_up(sample: Sample, state: State, target: State, seat: int, hint: int) -> State | None:

@@ -5,16 +5,18 @@ import pytest
 
 from games.alea.alea_scene import Scene, alea
 
+CONTEXT = ("fewest_dice", "rival_dice", "rounds_left")
+
 
 def assert_features(scene, name, **expected):
-    """Every feature that is not named must be zero."""
-    features = scene.features(name)
+    """Every feature of the action itself that is not named must be zero."""
+    features = {key: value for key, value in scene.features(name).items() if key not in CONTEXT}
     assert features == pytest.approx({**dict.fromkeys(features, 0), **expected}, abs=1e-6)
 
 
 def test_a_first_temple_bid_is_worth_the_mean_tile():
     scene = Scene().rolls(0, "35")
-    assert_features(scene, "temple 3", dice_spent=0.5, dice_left=0.25, height=0.5, prizes=1, points=2 / 4)
+    assert_features(scene, "temple 3", dice_spent=0.5, dice_left=0.25, height=0.5, size=0.5, prizes=1, points=2 / 4)
 
 
 def test_outbidding_two_dice_wins_two_tiles_and_takes_one():
@@ -25,20 +27,26 @@ def test_outbidding_two_dice_wins_two_tiles_and_takes_one():
 
 def test_a_straight_that_comes_second_displaces_the_old_second():
     scene = Scene().places(1, "123", "senate 1-2-3").places(2, "6", "senate 6").rolls(0, "23")
-    assert_features(scene, "senate 2-3", dice_spent=1, last_die=1, height=0.5, rank=0.25, prizes=1, displaces=1)
-    assert_features(scene, "senate 3", dice_spent=0.5, dice_left=0.25, height=0.5, rank=0.5, room=-0.25)
+    assert_features(scene, "senate 2-3", dice_spent=1, last_die=1, height=0.5, size=1, rank=0.25, prizes=1, displaces=1)
+    assert_features(scene, "senate 3", dice_spent=0.5, dice_left=0.25, height=0.5, size=0.5, rank=0.5, room=-0.25)
 
 
 def test_a_group_is_due_the_province_of_its_rank():
     scene = Scene(2).offer("province", "red 4", "blue 2").places(1, "55", "castrum 5-5").rolls(0, "666")
     shared = {"height": 1, "prizes": 1}
-    assert_features(scene, "castrum 6-6", dice_spent=1, dice_left=0.25, room=0.25, points=3 / 4, **shared)
-    assert_features(scene, "castrum 6", dice_spent=0.5, dice_left=0.5, rank=0.25, points=1 / 4, **shared)
+    assert_features(scene, "castrum 6-6", dice_spent=1, dice_left=0.25, size=1, room=0.25, points=3 / 4, **shared)
+    assert_features(scene, "castrum 6", dice_spent=0.5, dice_left=0.5, size=0.5, rank=0.25, points=1 / 4, **shared)
 
 
 def test_pushing_out_an_own_die_wins_nothing():
     features = Scene(3).forum((1, 1), (1, 1), (1, 4), (0, 5), (1, 6)).rolls(0, "23").features("forum 2+3")
     assert [features[name] for name in ("prizes", "displaces", "rank", "room")] == [1, 1, 0.75, 0.25]
+
+
+def test_every_placement_and_mark_tells_the_others_dice_and_the_rounds_left():
+    scene = Scene(3).places(1, "1", "forum 1").owns(0, tokens=1).rolls(0, "23")
+    for name in scene.choices():
+        assert [scene.features(name)[key] for key in CONTEXT] == [1 / 4, 4.5 / 4, 5 / 4]
 
 
 def test_marking_tells_what_stays():

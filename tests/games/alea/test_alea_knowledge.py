@@ -83,6 +83,12 @@ def test_a_lone_picker_remembers_both_other_cards():
     assert scene.cards_seen(0, "cards_gone") == {"census": 1, "triumph": 1}
 
 
+def test_the_others_see_a_housing_without_its_senate_cards():
+    scene = Scene().owns(0, ["red 4"], ["green man 3", "blue woman 2"], ["mandate_men"])
+    assert scene.seen(0, "housing")[0].tolist() == [1 / 4, 0, 1 / 4, 2 / 4]
+    assert scene.seen(1, "housing")[3].tolist() == [1 / 4, 1 / 2, 2 / 4, 5 / 4]
+
+
 def held(state, seat):
     return CARD_NAMES[state._records[0].players[seat].estate.cards.argmax()]
 
