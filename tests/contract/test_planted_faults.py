@@ -16,6 +16,7 @@ from ludarium import Game
 from ludarium.authoring import EVERYONE, ActionFeatures, Bot, Record, at, seat_after
 from ludarium.conformance import _CLAUSES, ConformanceError, check, sample
 from ludarium.core import loops
+from ludarium.render import Painter
 
 
 @pytest.fixture(autouse=True)
@@ -177,6 +178,16 @@ def test_a_secret_that_shows_is_found_even_if_resample_keeps_it(changes, where):
     assert where in failure("twins_look_alike", planted(**changes, resample=keeps_everything))
 
 
+class DrawsFavourite(Painter):
+    def paint(self):
+        self.scene.panel(40).text(16, 20, str(self.state.players[0].favourite), 14)
+
+
+@pytest.mark.parametrize("resample", [rules.resample, keeps_everything])
+def test_a_secret_in_the_picture_is_found(resample):
+    assert "players.favourite" in failure("pictures", planted(picture=f"{__name__}:DrawsFavourite", resample=resample))
+
+
 def test_a_heuristic_that_peeks_is_found(tmp_path):
     assert "heuristic's choice" in failure("secrets_stay_hidden", planted(bot=bot(peeking_bot, tmp_path)))
 
@@ -270,7 +281,7 @@ def test_a_heuristic_that_plays_an_illegal_action_is_found(tmp_path):
 
 
 def test_the_kit_needs_only_the_packages_own_dependencies():
-    absent = dict.fromkeys(["pytest", "pygame", "PIL", "torch", "ludarium_training"])
+    absent = dict.fromkeys(["pytest", "pygame", "torch", "ludarium_training"])
     script = (
         f"import sys; sys.modules.update({absent}); from ludarium.conformance import check; check('auction:DEFINITION')"
     )

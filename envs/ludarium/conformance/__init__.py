@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ludarium.conformance import determinizing, interfaces, playing, twins
+from ludarium.conformance import determinizing, drawing, interfaces, playing, twins
 from ludarium.conformance.sample import Breach, Sample
 from ludarium.core.game import Game
 from ludarium.core.stream import checked_seed
@@ -28,6 +28,7 @@ _CLAUSES = {
     "twins_look_alike": twins.twins_look_alike,
     "determinize_forgets": twins.determinize_forgets,
     "determinize_remembers": twins.determinize_remembers,
+    "pictures": drawing.pictures,
 }
 
 

@@ -147,7 +147,7 @@ def _followed(sample: Sample, twin: Twin) -> Iterator[Twin]:
         yield last
 
 
-def _twins(sample: Sample) -> list[Twin]:
+def find_twins(sample: Sample) -> list[Twin]:
     if "twins" not in sample.found:
         twins = []
         for fork in _forks(sample):
@@ -169,7 +169,7 @@ def _twins(sample: Sample) -> list[Twin]:
 
 def twins_look_alike(sample: Sample) -> int:
     """Twins give their seat the same observation, text, mask, action features and choice of the heuristic."""
-    twins = _twins(sample)
+    twins = find_twins(sample)
     for fork, seat, state in twins:
         if difference := visible_difference(sample.look_at(*fork), state, seat):
             raise Breach(
@@ -181,7 +181,7 @@ def twins_look_alike(sample: Sample) -> int:
 
 def determinize_forgets(sample: Sample) -> int:
     """With one seed, twins have the same determinization. With other seeds, it is not always the same."""
-    twins, varies = _twins(sample), False
+    twins, varies = find_twins(sample), False
     for number, (fork, seat, state) in enumerate(twins):
         one, other = sample.look_at(*fork).determinize(seat, number), state.determinize(seat, number)
         if whole(one) != whole(other):
