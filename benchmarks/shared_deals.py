@@ -1,6 +1,6 @@
 """How many games are saved by playing each deal in every rotation of the seats.
 
-    python benchmarks/shared_deals.py alea --agent runs/a
+    python benchmarks/shared_deals.py alea [--agents runs/a]
 
 It compares the variance of the mean over one deal's games with what it would be had each of them its own deal. Both
 plans rotate the seats, so the saving is that of sharing deals alone. Its interval is a bootstrap over deals.
@@ -13,6 +13,17 @@ import numpy as np
 
 import ludarium
 from ludarium_training.arena import evaluate, stored_games
+
+
+class Slipping:
+    """The heuristic, but one decision in twenty is random: an agent of like strength that plays differently."""
+
+    def __init__(self, game, seed):
+        self.heuristic, self.random = (ludarium.agent(name, game, seed) for name in ("heuristic", "random"))
+        self.rng = np.random.default_rng(seed)
+
+    def act(self, view):
+        return np.where(self.rng.random(len(view)) < 0.05, self.random.act(view), self.heuristic.act(view))
 
 
 def results_by_deal(game, agent, against, games):
@@ -43,14 +54,15 @@ def described(results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("game")
-    parser.add_argument("--agent", default="heuristic")
+    parser.add_argument("--agents", nargs="+", default=["heuristic", "shared_deals:Slipping"])
     parser.add_argument("--against", default="heuristic")
-    parser.add_argument("--games", type=int, default=6000)
+    parser.add_argument("--games", type=int, default=4000)
     args = parser.parse_args()
     game = ludarium.game(args.game)
-    wins, leads = results_by_deal(game, args.agent, args.against, args.games)
-    print(f"{game}, {args.agent} against {args.against}, {wins.size:,} games: win share {wins.mean():.1%}")
-    print(f"games saved: {described(wins)} for the win share, {described(leads)} for the lead in points")
+    for agent in args.agents:
+        wins, leads = results_by_deal(game, agent, args.against, args.games)
+        print(f"{game}, {agent} against {args.against}, {wins.size:,} games: win share {wins.mean():.1%}")
+        print(f"  games saved: {described(wins)} for the win share, {described(leads)} for the lead in points")
 
 
 if __name__ == "__main__":

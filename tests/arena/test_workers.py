@@ -1,6 +1,9 @@
+import functools
 import os
+import signal
 import subprocess
 import sys
+import time
 import types
 from pathlib import Path
 
@@ -70,3 +73,20 @@ def test_a_script_without_a_main_guard_may_use_workers(tmp_path):
     script = "import ludarium_training as t\nprint(t.evaluate('alea', 'random', 'random', 8, workers=2).games)"
     (tmp_path / "script.py").write_text(script, encoding="utf-8")
     assert subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True, timeout=300) == "8\n"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
+@pytest.mark.parametrize("moment", ["games.sqlite", "a stored game"])
+def test_ctrl_c_gives_no_traceback_from_workers_that_are_starting_or_playing(tmp_path, moment):
+    command = ["arena", "alea", "random", "b=random", "--games", "1e6", "--workers", "2", "--out", "."]
+    options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    hearing = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen([sys.executable, "-m", "ludarium_training", *command], preexec_fn=hearing, **options) as run:
+        store, least = tmp_path / "games.sqlite", 1 if moment == "games.sqlite" else 200_000
+        while run.poll() is None and not (store.exists() and store.stat().st_size >= least):
+            time.sleep(0.05)
+        time.sleep(0.7)
+        os.killpg(run.pid, signal.SIGINT)
+        said = run.communicate(timeout=60)[1]
+    assert run.returncode == 130 and "Traceback" not in said and "goes on from there" in said

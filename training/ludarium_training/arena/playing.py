@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ def _blaming(entrant: Entrant) -> Iterator[None]:
         yield
     except (Exception, SystemExit) as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        cause = f"raised {type(error).__name__}: {str(error)[:500]} ({place.filename}, line {place.lineno})"
+        cause = f"raised {type(error).__name__}: {str(error)[:500]} ({Path(place.filename).name}, line {place.lineno})"
         raise AgentError(entrant.label, cause) from error
 
 

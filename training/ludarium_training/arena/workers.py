@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
 from functools import lru_cache
 from pathlib import Path
@@ -94,6 +95,19 @@ def _serve(parent: int) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
+@contextlib.contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A worker that starts in this block inherits the mask, so Ctrl-C gives no traceback while it is importing."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class LocalWorkers:
     """Loky's processes do not import the caller's script again, so a script needs no `__main__` guard."""
 
@@ -109,13 +123,16 @@ class LocalWorkers:
         return loky.ProcessPoolExecutor(size, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD)
 
     def submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
-        future: Future[Reply]
         try:
-            future = self._executor.submit(work, pickled_game, job)
+            return self._submit(pickled_game, job)
         except BrokenExecutor:
             self.close()
             self._executor = self._start(self.size)
-            future = self._executor.submit(work, pickled_game, job)
+            return self._submit(pickled_game, job)
+
+    def _submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
+        with _ctrl_c_deferred():
+            future: Future[Reply] = self._executor.submit(work, pickled_game, job)
         return future
 
     def close(self) -> None:
