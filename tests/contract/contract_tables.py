@@ -1,5 +1,6 @@
 """Every game, number of players and variant."""
 
+import contextlib
 import importlib
 from functools import cache
 from typing import NamedTuple
@@ -31,7 +32,11 @@ every_game = pytest.mark.parametrize("name", PLAYERS)
 
 
 def random_game(name, rng):
-    """The game on random components, from `tests/games/NAME/NAME_components.py`."""
-    players = int(rng.choice(PLAYERS[name]))
-    components = importlib.import_module(f"games.{name}.{name}_components").random_components(rng, players)
-    return ludarium.game(name, num_players=players, components=components)
+    """The game on random components, from `tests/games/NAME/NAME_components.py`. A refused draw is made again."""
+    random_components = importlib.import_module(f"games.{name}.{name}_components").random_components
+    for _ in range(10):
+        players = int(rng.choice(PLAYERS[name]))
+        components = random_components(rng, players)
+        with contextlib.suppress(ValueError):
+            return ludarium.game(name, num_players=players, components=components)
+    raise AssertionError(f"ten random components of {name} in a row were refused")
