@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from ludarium.core.game import Game
 
 _SOURCES = re.compile(r"\s+\((?:[TPH]|[^()]*\b(?:is|are|all) [TPH])\)")
-_NOT_FOR_PLAYERS = re.compile(r"^```.*?^```\n+|^The marks T, P and H.*?\n\n", re.MULTILINE | re.DOTALL)
+_NOT_FOR_PLAYERS = re.compile(
+    r"^```.*?^```\n+|^The marks T, P and H.*?\n\n|^## Known traits.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL
+)
 _LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
 
 

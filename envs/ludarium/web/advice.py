@@ -1,9 +1,11 @@
 """The moves that an agent would consider, and how often each wins. Only what the deciding seat knows goes in."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ludarium.agents.lookup import agent
 from ludarium.agents.protocol import needs_events
@@ -11,7 +13,10 @@ from ludarium.core.batch import Batch
 from ludarium.core.state import State
 from ludarium.web.sitting import Sitting
 
-MOVES = 4
+LIKELIEST = 4
+"""Of the adviser's moves, so many are played out."""
+MOST_COMPARED = 6
+"""And so many of the person's choosing."""
 ASKED = 16
 """How often an agent with no `probabilities` is asked."""
 PLAYOUTS = 100
@@ -22,7 +27,7 @@ class Considered(NamedTuple):
     action: int
     name: str
     chance: float
-    """That the adviser plays it. It is 0 for a move that it takes only when denied those before."""
+    """That the adviser plays it."""
     win_share: float
     interval: tuple[float, float]
 
@@ -37,9 +42,12 @@ def _wilson(share: float, games: int) -> tuple[float, float]:
 class Adviser:
     """By default the opponent if it is a network, and otherwise the heuristic. Asking changes nothing in the game."""
 
-    def __init__(self, sitting: Sitting, name: str | None = None, playouts: int = PLAYOUTS) -> None:
+    def __init__(
+        self, sitting: Sitting, name: str | None = None, playouts: int = PLAYOUTS, player: str | None = None
+    ) -> None:
+        """`player` plays the games out: by default the heuristic, if the game has one."""
         self._game, self._playouts = sitting.game, playouts
-        self._player = "heuristic" if self._game._definition.bot else "random"
+        self._player = player or ("heuristic" if self._game._definition.bot else "random")
         if name is None and hasattr(sitting.opponent, "probabilities"):
             self._agent, self.label = agent(sitting.against, self._game, 0, **sitting.loading), sitting.label
         else:
@@ -49,36 +57,31 @@ class Adviser:
     @property
     def method(self) -> str:
         return (
-            f"'Plays' is how often {self.label} makes the move; 'next' marks what it takes when denied those above. "
-            f"'Wins' is your share of {self._playouts} games, with a 95% interval, that go on from the move with all "
-            f"that you cannot see dealt at random and with {self._player} in every seat, yours included."
+            f"'Plays' is how often {self.label} makes the move. 'Wins' is your share of {self._playouts} games, with "
+            f"a 95% interval, that go on from it with all that you cannot see dealt at random and with {self._player} "
+            "in every seat, yours included."
         )
 
-    def consider(self, state: State) -> list[Considered]:
+    def consider(self, state: State, also: Sequence[int] = ()) -> list[Considered]:
+        """The adviser's likeliest moves, and then these legal ones or, if there are few, all."""
         guesses = [state.determinize(state.seat, seed) for seed in range(max(self._playouts, ASKED))]
-        chances = self._chances(guesses[:ASKED])
-        shares = [self._win_share(guesses[: self._playouts], action) for action in chances]
+        chances, legal = self._chances(guesses[:ASKED]), state.legal_actions()
+        likely = sorted((action for action in legal if chances[action] > 0), key=lambda action: -chances[action])
+        others = legal if len(legal) <= MOST_COMPARED else also[:MOST_COMPARED]
+        shares = {
+            a: self._win_share(guesses[: self._playouts], a) for a in dict.fromkeys([*likely[:LIKELIEST], *others])
+        }
         return [
-            Considered(action, state.action_name(action), chance, share, _wilson(share, self._playouts))
-            for (action, chance), share in zip(chances.items(), shares, strict=True)
+            Considered(action, state.action_name(action), float(chances[action]), share, _wilson(share, self._playouts))
+            for action, share in shares.items()
         ]
 
-    def _chances(self, guesses: list[State]) -> dict[int, float]:
-        first, game = guesses[0].copy(), self._game
+    def _chances(self, guesses: list[State]) -> NDArray[np.float64]:
         if hasattr(self._agent, "probabilities"):
-            chances = np.asarray(self._agent.probabilities(first.view()))[0]
-        else:
-            batch = Batch(game, len(guesses), seed=0, record=needs_events(self._agent))
-            batch.reset(states=guesses)
-            chances = np.bincount(self._agent.act(batch.view()), minlength=game.num_actions) / len(guesses)
-        likely = sorted((a for a in first.legal_actions() if chances[a] > 0), key=lambda action: -chances[action])
-        found = {action: float(chances[action]) for action in likely[:MOVES]}
-        first._masks[0, list(found)] = False
-        while len(found) < MOVES and first.legal_actions():
-            if (action := int(self._agent.act(first.view())[0])) not in first.legal_actions():
-                break  # it does not go by the mask, so it has no next choice
-            found[action], first._masks[0, action] = 0, False
-        return found
+            return np.array(self._agent.probabilities(guesses[0].view())[0], np.float64)
+        batch = Batch(self._game, len(guesses), seed=0, record=needs_events(self._agent))
+        batch.reset(states=guesses)
+        return np.bincount(self._agent.act(batch.view()), minlength=self._game.num_actions) / len(guesses)
 
     def _win_share(self, guesses: list[State], action: int) -> float:
         """Every move is tried on the same guesses."""

@@ -181,8 +181,10 @@ class _Playing:
 
     def advice(self) -> Message:
         with self._lock:
-            self._decision()
-            moves = [move._asdict() for move in self._adviser.consider(self._sitting.state)]
+            also, state = self._decision().get("also", []), self._sitting.state
+            if not isinstance(also, list) or any(type(a) is not int or a not in state.legal_actions() for a in also):
+                raise BadRequest("also must be a list of legal actions")
+            moves = [move._asdict() for move in self._adviser.consider(state, also)]
             return {"adviser": self._adviser.label, "method": self._adviser.method, "moves": moves}
 
     def replay(self) -> Message:

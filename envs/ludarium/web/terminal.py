@@ -9,7 +9,7 @@ from ludarium.render.painter import verdict
 from ludarium.web.advice import Adviser
 from ludarium.web.sitting import Sitting
 
-HELP = "Type a move's name. Also: rules, advice, board, quit."
+HELP = "Type a move's name. Also: rules, advice, advice MOVE, board, quit."
 
 
 def _say(text: str, indent: str = "") -> None:
@@ -25,11 +25,20 @@ def _show(sitting: Sitting) -> None:
         _say(", ".join(name.replace(" ", "\xa0") for name in names if name.split()[0] == word), "  ")
 
 
-def _advise(sitting: Sitting, adviser: Adviser) -> None:
-    for move in adviser.consider(sitting.state):
-        plays, (low, high) = f"plays {move.chance:.0%}" if move.chance else "next", move.interval
-        print(f"  {move.name:<28}{plays:<12}wins {move.win_share:.0%} ({low:.0%} to {high:.0%})")
+def _advise(sitting: Sitting, adviser: Adviser, also: list[int]) -> None:
+    for move in adviser.consider(sitting.state, also):
+        low, high = move.interval
+        print(f"  {move.name:<28}plays {move.chance:<6.0%}wins {move.win_share:.0%} ({low:.0%} to {high:.0%})")
     _say(adviser.method)
+
+
+def _named(sitting: Sitting, words: str) -> list[int]:
+    """The move with this name or, after saying why, none."""
+    try:
+        return [move_named(sitting.state, words)]
+    except ValueError as error:
+        _say(str(error))
+        return []
 
 
 def _decide(sitting: Sitting, adviser: Adviser) -> bool:
@@ -40,24 +49,23 @@ def _decide(sitting: Sitting, adviser: Adviser) -> bool:
             line = input("> ")
         except EOFError:
             return False
-        match line.strip().lower():
-            case "quit" | "exit":
+        match line.lower().split():
+            case ["quit" | "exit"]:
                 return False
-            case "rules":
+            case ["rules"]:
                 print(rules_text(sitting.game))
-            case "advice":
-                _advise(sitting, adviser)
-            case "board":
+            case ["advice"]:
+                _advise(sitting, adviser, [])
+            case ["advice", *words]:
+                if also := _named(sitting, " ".join(words)):
+                    _advise(sitting, adviser, also)
+            case ["board"]:
                 _show(sitting)
-            case "" | "help" | "?":
+            case [] | ["help" | "?"]:
                 print(HELP)
             case _:
-                try:
-                    action = move_named(sitting.state, line)
-                except ValueError as error:
-                    _say(str(error))
-                else:
-                    sitting.play(action)
+                if named := _named(sitting, line):
+                    sitting.play(*named)
                     return True
 
 

@@ -35,7 +35,7 @@ CARDS = {
     Card.TRIUMPH: ("Triumph", "3 points."),
 }
 HINTS = {
-    Phase.PLACE: "Select dice from your roll, then click a building that lights up.",
+    Phase.PLACE: "Select dice from your roll, then click a building that lights up. An empty hand ends the round.",
     Phase.MARK: "Click more dice to mark them, then Re-roll.",
     Phase.SENATE: "Click the card to keep. It scores at the end, and the others do not see it.",
     Phase.CASTRUM: "Click a province. It houses one man and one woman of its colour.",
@@ -117,14 +117,13 @@ class AleaPainter(Painter[Table, AleaNarrator]):
         panel.text(43, 17, "rolled" + (", and the round is closing" if state.closing else ""), 13, MUTED)
         dice = [(face, copy < state.marked[face]) for face in range(1, BY_FACE) for copy in range(state.roll[face])]
         for index, (face, marked) in enumerate(dice):
-            x, size = 12 + (index + 0.5) * step, step - 7
-            die(panel, x, 55, size, face, tint(SEATS[seat], 0.5) if marked else SEATS[seat])
+            x, size = 12 + (index + 0.5) * step, step * 0.76
+            die(panel, x, 55, size, face, tint(SEATS[seat], 0.55) if marked else SEATS[seat])
             if marked:
-                panel.text(x, 55, "marked", size / 3.9, INK, "middle", bold=True)
+                panel.text(x, 81, "marked", size / 3.3, INK, "middle")
             else:
-                panel.region(
-                    f"die {face}", f"A die showing {face}", x - size / 2 - 1, 54 - size / 2, size + 2, size + 2
-                )
+                reach = step / 2 - 2
+                panel.region(f"die {face}", f"A die showing {face}", x - reach, 55 - reach, 2 * reach, 2 * reach, 9)
         if tokens:
             button(panel, "reroll", "Re-roll", 412, 31, 96, 47, f"for 1 of {counted(tokens, 'token')}")
 
@@ -252,7 +251,7 @@ class AleaPainter(Painter[Table, AleaNarrator]):
         panel.region("forum", f"Forum: {rule}", 2, 2, width - 4, panel.height - 4)
         size = min(50, step - 3)
         for index, tile in enumerate(sorted(state.patricians.tiles[: state.patricians.count])):
-            x, y = 10 + (index + 0.5) * step - size / 2, 125 - size * TILE_SHAPE / 2
+            x, y = (width - columns * (size + 3)) / 2 + index * (size + 3), 125 - size * TILE_SHAPE / 2
             self.patrician(panel, x, y, size, tile)
             if self.legal and state.phase == Phase.FORUM:
                 panel.region(f"patrician {tile}", self.narrator.patrician(tile), x, y, size, size * TILE_SHAPE)

@@ -83,8 +83,8 @@ def _threat(panel: Panel, x: float, y: float, size: float, owner: int) -> None:
 
 def _pattern(panel: Panel, x: float, y: float, size: float, values: Values, furthest: int) -> None:
     """Red cells are solid, and green ones hollow."""
-    step = size / (2 * furthest + 1)
-    panel.rect(x - size / 2, y - size / 2, size, size, SAND, radius=2)
+    step = size / (2 * furthest + 1.4)
+    panel.rect(x - size / 2, y - size / 2, size, size, SAND, RULE, radius=2, weight=0.8)
     panel.circle(x, y, step * 0.36, INK)
     for pattern, fill, stroke in ((values.green, WHITE, GREEN), (values.red, RED, RED)):
         for distances, (across, down) in ((pattern.straight, (1, 0)), (pattern.diagonal, (1, 1))):
@@ -126,7 +126,7 @@ class AlephPainter(Painter[Table, AlephNarrator]):
         if self.in_battle:
             task = "move, attack or end the turn"
             scene.hint = (
-                "Click a figure, then a cell or an enemy. Each may move once and attack once. Destroy them all."
+                "Click a figure, then a lit cell or enemy. Each moves once and attacks once. Red sights show its reach."
             )
         elif self.task == Task.ARMY:
             task, scene.hint = "choose an army", "Click an army. You get its commander, and recruit the rest next."
@@ -167,7 +167,7 @@ class AlephPainter(Painter[Table, AlephNarrator]):
             row, column = divmod(cell, self.columns)
             ground = tint(SAND, 0.5) if (row + column) % 2 else blend(SAND, STONE, 0.3)
             if turned(box, owner, cell) < box.camp_cells:
-                ground = blend(ground, SEATS[owner], 0.13)
+                ground = tint(SEATS[owner], 0.88 if (row + column) % 2 else 0.79)
             panel.rect(x - step / 2, y - step / 2, step, step, ground)
             if state.board[cell] == OBSTACLE and (state.phase != Phase.MUSTER or owner == self.seat):
                 panel.polygon(scaled(_ROCK, x, y, step * 0.44), ROCK, blend(ROCK, INK, 0.5))
@@ -185,9 +185,14 @@ class AlephPainter(Painter[Table, AlephNarrator]):
 
         figures = self.figures()
         reach = {(owner, number): self.reach(figure) for owner, number, figure in figures if self.in_battle}
-        for owner, cell in sorted({(owner, cell) for (owner, _), cells in reach.items() for cell in cells}):
+        threats = {(owner, cell) for (owner, _), cells in reach.items() for cell in cells}
+        owners = {int(figure.cell): owner for owner, _, figure in figures}
+        for owner, cell in sorted(threats):
             x, y = self.centre(cell)
-            _threat(panel, x + step * 0.41, y + step * (0.41 if owner == self.near else 0.28), step * 0.045, owner)
+            if cell not in owners:
+                _threat(panel, x + step * (owner - 0.5) * 0.18 * ((1 - owner, cell) in threats), y, step * 0.05, owner)
+            elif owners[cell] != owner:
+                _threat(panel, x + step * 0.41, y + step * 0.33, step * 0.05, owner)
         labels = {}
         for owner, number, figure in figures:
             labels[int(figure.cell)] = f": player {owner}'s {self.narrator.kind(figure.kind)}, life {figure.life}"
@@ -231,11 +236,11 @@ class AlephPainter(Painter[Table, AlephNarrator]):
     def key(self, panel: Panel) -> None:
         panel.frame()
         _aleph(panel, 23, 22, 8)
-        ending = "whose holder wins at the limit" if self.box.holder_wins else "whose holder's side defends"
-        panel.text(42, 22, f"The Aleph, {ending}", 12.5, MUTED)
+        ending = "wins at the limit" if self.box.holder_wins else "defends"
+        panel.text(42, 22, f"Win by felling every enemy. The Aleph's holder {ending}.", 12.5, MUTED, fit=328)
         _threat(panel, 19, 46, 3, 0)
         _threat(panel, 28, 46, 3, 1)
-        panel.text(42, 46, "In reach of player 0, of player 1", 12.5, MUTED)
+        panel.text(42, 46, "Player 0, or player 1, can strike here without moving", 12.5, MUTED)
         panel.rect(15, 66, 7, 7, RED, RED)
         panel.rect(26, 66, 7, 7, WHITE, GREEN, weight=1.4)
         panel.text(42, 70, "Red and green cells of a pattern: both can be struck", 12.5, MUTED)
@@ -262,7 +267,7 @@ class AlephPainter(Painter[Table, AlephNarrator]):
         panel.text(COLUMNS["life"], y, f"{life} / {values.life}", size * 0.9, ink, "middle")
         for column in ("attack", "defence", "move"):
             panel.text(COLUMNS[column], y, getattr(values, column), size, ink, "middle")
-        _pattern(panel, COLUMNS["reach"], y, height - 3, values, self.furthest)
+        _pattern(panel, COLUMNS["reach"], y, min(height - 5, 44), values, self.furthest)
 
     def roster(self, owner: int) -> None:
         state, side = self.state, self.state.sides[owner]
@@ -286,7 +291,7 @@ class AlephPainter(Painter[Table, AlephNarrator]):
             elif self.in_battle:
                 notes = [f"on {self.narrator.cell(figure.cell)}"]
                 notes += [word for word, done in (("moved", figure.moved), ("attacked", figure.struck)) if done]
-            name = f"{LETTERS[owner][number]} {self.narrator.kind(figure.kind)}"
+            name = f"{self.narrator.kind(figure.kind)} {LETTERS[owner][number]}"
             self.row(panel, y, height, owner, figure.kind, int(figure.life), name, ", ".join(notes))
             if self.holds_aleph(owner, number):
                 _aleph(panel, 41, y - height * 0.22, min(6, height * 0.25))

@@ -15,7 +15,7 @@ CENTRE = WIDTH / 2, 260
 INNER, OUTER = 142, 194
 GRASS, PORTAL, SKY = "#dfe3c4", "#4a4486", "#eef0f6"
 FORWARD, BACK = "#2c6b3f", "#9c2f2f"
-_BASTION = ((216, -0.5), (212, -0.2), (232, -0.23), (256, 0), (232, 0.23), (212, 0.2))  # radius, share of a side
+_BASTION = ((211, -0.5), (212, -0.2), (230, -0.23), (254, 0), (230, 0.23), (212, 0.2))  # radius, share of a side
 _GATE = ((-1, 1), (-1, -1), (-0.55, -1), (-0.55, -0.6), (-0.22, -0.6), (-0.22, -1), (0.22, -1), (0.22, -0.6))
 _GATE_RIGHT = ((0.55, -0.6), (0.55, -1), (1, -1), (1, 1), (0.4, 1), (0.4, 0.2), (0, -0.15), (-0.4, 0.2), (-0.4, 1))
 _OBJECTIVE = ((-0.8, 1), (-0.8, 0), (-0.3, -0.3), (0, -1.15), (0.3, -0.3), (0.8, 0), (0.8, 1))
@@ -37,8 +37,11 @@ def _gem(panel: Panel, x: float, y: float, size: float, value: object) -> None:
     panel.text(x, y - size * 0.15, value, size * 0.95, INK, "middle", bold=True, fit=size * 1.5)
 
 
-def _pawn(panel: Panel, x: float, y: float, seat: int) -> None:
-    panel.circle(x, y, 12, SEATS[seat], WHITE, weight=1.5)
+def _pawn(panel: Panel, turns: float, seat: int) -> None:
+    """A pin that stands in the courtyard and points at its square."""
+    x, y = polar(*CENTRE, INNER - 16, turns)
+    head = [polar(x, y, 12.5, turns + 0.14 + step * 0.72 / 20) for step in range(21)]
+    panel.polygon([*head, polar(x, y, 22, turns)], SEATS[seat], WHITE, weight=1.2)
     panel.text(x, y, f"P{seat}", 12, WHITE, "middle", bold=True)
 
 
@@ -115,7 +118,10 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
         for index, action in enumerate(choices):
             self.choice(panel, action, left + index * width, width - 6)
         if not choices:
-            panel.paragraph(left + 2, 68, self.scene.status, WIDTH - 14 - left, 14, INK)
+            task = f"P{state.seat}'s pawn has advanced. Now its soldier marches as far, on the time map."
+            panel.paragraph(
+                left + 2, 62, task if state.phase == Phase.MARCH else self.scene.status, WIDTH - 14 - left, 14, INK
+            )
 
     def duel(self, panel: Panel) -> float:
         """The card that is on the table, if any. Returns where the room beside it begins."""
@@ -158,31 +164,45 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
 
     def track(self, panel: Panel) -> None:
         box, last = self.box, int(self.box.last_square)
-        for shrink, fill in ((0, tint(BRICK, 0.45)), (7, GRASS)):
-            wall = [
-                polar(*CENTRE, r - shrink, (side + share) / BASTIONS)
-                for side in range(BASTIONS)
-                for r, share in _BASTION
-            ]
-            panel.polygon(wall, fill, BRICK, weight=1.2)
+        wall = [polar(*CENTRE, r, (side + share) / BASTIONS) for side in range(BASTIONS) for r, share in _BASTION]
+        panel.polygon(wall, GRASS, BRICK, weight=7)
+        panel.polygon(wall, None, tint(BRICK, 0.45), weight=4.5)
         panel.circle(*CENTRE, INNER, PANEL)
-        self.arc = 1 / (last + 3)
+        self.arc = 1 / (last + 4)
         self.zoom = min(1, 0.25 + 24 * self.arc)
-        for square in range(last + 1):
+        for square in range(1, last + 1):
             self.square(panel, square)
+        self.start(panel)
         self.sector(panel, self.bearing(last + 1.5), 2 * self.arc, INK)
-        panel.text(*polar(*CENTRE, 176, 0.5), "Finish", 13 * self.zoom, WHITE, "middle", bold=True)
-        panel.text(*polar(*CENTRE, 158, 0.5), f"+{box.points.finish}", 12 * self.zoom, WHITE, "middle")
+        x, y = polar(*CENTRE, (INNER + OUTER) / 2, self.bearing(last + 1.5))
+        panel.text(x, y + 10, "Finish", 13 * self.zoom, WHITE, "middle", bold=True)
+        panel.text(x, y - 8, f"+{box.points.finish}", 12 * self.zoom, WHITE, "middle")
         self.sites(panel)
-        waiting = [seat for seat in self.seats if self.state.players[seat].pawn == 0]
-        for seat in self.seats:
-            square = min(int(self.state.players[seat].pawn), last + 1)
-            crowd = [other for other in self.seats if min(self.state.players[other].pawn, last + 1) == square]
-            turns = self.bearing(square + (square > last) / 2) - crowd.index(seat) * (
-                0.026 if crowd == waiting else 0.02
-            )
-            _pawn(panel, *polar(*CENTRE, INNER - 10, turns), seat)
+        squares = [min(int(self.state.players[seat].pawn), last + 1) for seat in self.seats]
+        for seat, square in enumerate(squares):
+            place = squares[:seat].count(square)
+            middle = self.bearing(square + (square > last) / 2)
+            if square == 0:
+                continue
+            if place == 0:
+                _pawn(panel, middle, seat)
+            else:  # those who share the square queue behind the first
+                x, y = polar(*CENTRE, INNER - 16, middle - place * 0.031)
+                panel.line([(x, y), polar(*CENTRE, INNER + 4, middle)], SEATS[seat], 1.5)
+                panel.circle(x, y, 12, SEATS[seat], WHITE, weight=1.2)
+                panel.text(x, y, f"P{seat}", 12, WHITE, "middle", bold=True)
         self.key(panel)
+
+    def start(self, panel: Panel) -> None:
+        """Square 0 is twice as wide as the others, and the pawns on it stand inside."""
+        turns, zoom = self.bearing(-0.5), self.zoom
+        self.sector(panel, turns, 2 * self.arc, PANEL)
+        panel.text(*polar(*CENTRE, OUTER - 10, turns), "Start", 13 * zoom, INK, "middle", bold=True)
+        waiting = [seat for seat in self.seats if self.state.players[seat].pawn == 0]
+        across, size = (2, 15) if len(waiting) <= 4 else (3, 12)
+        for index, seat in enumerate(waiting):
+            x, y = polar(*CENTRE, OUTER - 26 - index // across * 16, turns)
+            badge(panel, x + (index % across - (min(across, len(waiting)) - 1) / 2) * size * 1.55, y, seat, size)
 
     def bearing(self, square: float) -> float:
         """The track runs clockwise from the bottom, where the finish lies beside the start."""
@@ -196,27 +216,17 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
     def square(self, panel: Panel, number: int) -> None:
         state, square, turns, zoom = self.state, self.box.squares[number], self.bearing(number), self.zoom
         holder, is_site = int(state.holder[number]), square.gate != NONE or square.is_objective
-        self.sector(
-            panel,
-            turns,
-            self.arc,
-            SAND if is_site and holder == NOBODY else PANEL if holder == NOBODY else tint(SEATS[holder], 0.75),
-        )
-        panel.text(
-            *polar(*CENTRE, OUTER - 14, turns),
-            number or "Start",
-            (14 if number else 11) * zoom,
-            INK,
-            "middle",
-            bold=True,
-        )
+        plain = SAND if is_site else PANEL
+        self.sector(panel, turns, self.arc, plain if holder == NOBODY else tint(SEATS[holder], 0.75))
+        panel.text(*polar(*CENTRE, OUTER - 14, turns), number, 14 * zoom, INK, "middle", bold=True)
         if is_site:
             colour = MUTED if holder == NOBODY else SEATS[holder]
             _site(panel, *polar(*CENTRE, INNER + 16, turns), 8.5 * zoom, square.gate != NONE, colour)
         if square.index:
             x, y = polar(*CENTRE, INNER + 16 + 40 * bool(is_site), turns)
-            panel.circle(x, y, 11 * zoom, FORWARD if square.index > 0 else BACK)
-            panel.text(x, y, f"{square.index:+}", 12 * zoom, WHITE, "middle", bold=True, fit=20 * zoom)
+            colour = FORWARD if square.index > 0 else BACK
+            panel.rect(x - 11 * zoom, y - 8 * zoom, 22 * zoom, 16 * zoom, tint(colour, 0.88), colour, radius=3 * zoom)
+            panel.text(x, y, f"{square.index:+}", 12 * zoom, colour, "middle", bold=True, fit=20 * zoom)
         if square.trap != NONE and holds(state.unplayed, square.trap):
             own = self.seat is not None and holds(state.players[self.seat].traps, square.trap)
             _trap(
@@ -243,6 +253,8 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
     def key(self, panel: Panel) -> None:
         points, bottom = self.box.points, panel.height - 10
         panel.text(4, 14, "The citadel", 15, bold=True)
+        panel.text(WIDTH - 4, 12, "+2, -1: a pawn that lands", 12, MUTED, "end")
+        panel.text(WIDTH - 4, 28, "there moves by so much", 12, MUTED, "end")
         for row, (is_gate, words) in enumerate(
             ((True, f"gate: {points.gate}"), (False, f"objective: {points.objective}"))
         ):
@@ -260,20 +272,21 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
         panel.text(14, 19, "The time map", 15, bold=True)
         panel.text(WIDTH - 14, 19, "Stars connect. Treasures score once carried to the exit.", 12, MUTED, "end")
         size = 13 if network.places <= 40 else 10.5
-        points = [(x + 32, y + 66) for x, y in lay_out(network, WIDTH - 64, panel.height - 104, size * 3.3)]
+        points = [(x + 48, y + 66) for x, y in lay_out(network, WIDTH - 72, panel.height - 104, size * 3.3)]
         for one, other in links(network):
             panel.line([points[one], points[other]], tint(PORTAL, 0.6), 3)
         for place, (x, y) in enumerate(points):
             label, is_portal = box.places[place].label, place in (network.start, network.exit)
+            fill = next((SEATS[seat] for seat in self.seats if state.players[seat].soldier == place), None)
             if is_portal:
                 panel.circle(x, y, size + 7, SKY, PORTAL, weight=1.5)
                 panel.circle(x, y, size + 4, PORTAL)
                 panel.text(x, y - 6, "start" if place == network.start else "exit", size * 0.85, WHITE, "middle")
             elif place in network.stars:
-                panel.polygon(star(x, y, size * 1.55, 5, 0.58), tint(PORTAL, 0.8), PORTAL, weight=1.2)
+                panel.polygon(star(x, y, size * 1.55, 5, 0.58), fill or tint(GOLD, 0.7), PORTAL, weight=1.2)
             else:
-                panel.circle(x, y, size, WHITE, PORTAL, weight=1.2)
-            ink = WHITE if is_portal else INK
+                panel.circle(x, y, size, fill or WHITE, PORTAL, weight=1.2)
+            ink = WHITE if is_portal or fill else INK
             panel.text(x, y + 6 * is_portal, label, size * 0.95, ink, "middle", bold=is_portal, fit=size * 1.7)
             if (action := int(box.actions.march.start) + place) in self.legal:
                 reach = size + 7
@@ -285,10 +298,11 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
                 _gem(panel, x, y + size + 7, size * 0.9, box.treasure_value[treasure])
         for place, (x, y) in enumerate(points):
             crowd = [seat for seat in self.seats if state.players[seat].soldier == place]
-            lift = size + (13 if place == network.start else 6)
             for index, seat in enumerate(crowd):
-                across = min(len(crowd), 2)
-                _soldier(panel, x + (index % 2 - (across - 1) / 2) * 23, y - lift - index // 2 * 19, seat)
+                if place == network.start:  # round its free side
+                    _soldier(panel, *polar(x, y, size + 18, 0.75 + (index - (len(crowd) - 1) / 2) * 0.125), seat)
+                else:
+                    _soldier(panel, x + (index - (len(crowd) - 1) / 2) * 23, y - size - 5, seat)
 
     def player(self, seat: int) -> None:
         state, box, player = self.state, self.box, self.state.players[seat]

@@ -78,7 +78,8 @@ export class Board {
   }
 
   #completed(region) {
-    return this.#gestures.find(({ picks, target }) => target === nameOf(region) && without(picks, this.selection)?.length === 0);
+    const isReady = (picks) => !picks.length || without(picks, this.selection)?.length === 0;
+    return this.#gestures.find(({ picks, target }) => target === nameOf(region) && isReady(picks));
   }
 
   #extends(names) {

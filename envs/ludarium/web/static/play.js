@@ -2,6 +2,7 @@
 
 import { byId, element, isBusy, pace, pause, request, row, setBusy, showError, showLog, showResult, showWords } from "./common.js";
 
+const MOST_COMPARED = 6;
 const bare = (text) => text.toLowerCase().replace(/\s+/g, "");
 const percent = (share) => Math.round(100 * share);
 
@@ -97,16 +98,18 @@ function play(actions) {
 async function advise() {
   if (isBusy()) return;
   const [advice, { turn }] = [byId("advice"), table];
+  const also = listed().length <= MOST_COMPARED ? listed().map(({ action }) => action) : [];
   advice.hidden = false;
   advice.replaceChildren(element("p", "note", "Playing the moves out..."));
   byId("ask").disabled = true;
   try {
-    const { moves, method } = await request("/api/advice", { turn });
+    const { moves, method } = await request("/api/advice", { turn, also });
     const rows = moves.map((move) => {
       const wins = element("span", "", `${percent(move.win_share)}% `, element("span", "note", move.interval.map(percent).join("-")));
-      return row("td", [moveButton(move), move.chance ? `${percent(move.chance)}%` : "next", wins]);
+      return row("td", [moveButton(move), `${percent(move.chance)}%`, wins]);
     });
-    advice.replaceChildren(element("table", "", row("th", ["Move", "Plays", "Wins"]), ...rows), element("p", "note", method));
+    const more = also.length ? "" : " To compare other moves, narrow the list by selecting or typing, and ask again.";
+    advice.replaceChildren(element("table", "", row("th", ["Move", "Plays", "Wins"]), ...rows), element("p", "note", method + more));
   } catch (error) {
     advice.hidden = true;
     if (turn === table.turn) showError(error);
