@@ -7,7 +7,7 @@ import pytest
 
 import ludarium
 from games.cetatea.cetatea_scene import Scene, cetatea, changed
-from ludarium.games.cetatea.battle import hand_worth
+from ludarium.games.cetatea.battle import edge, hand_number
 from ludarium.games.cetatea.conflicts import attacker_wins
 from ludarium.games.cetatea.equilibrium import new_contest, solve
 
@@ -66,21 +66,33 @@ def test_no_card_gains_against_the_equilibrium(cards):
         sides = contest.attacker, contest.defender
         for side in sides:
             side.hand = rng.integers(1, 1 << cards)
-            side.bonus[:] = rng.normal(size=12) * rng.choice([0, 0.2, 30])
+        contest.bonus[:] = rng.normal(size=(12, 12)) * rng.choice([0, 0.2, 30])
         solve(box, contest, tie)
         wins = np.array([[attacker_wins(box, a, d, tie) for d in range(cards)] for a in range(cards)], float)
         attack, defence = (side.mix[:cards] for side in sides)
         assert contest.odds == pytest.approx(attack @ wins @ defence, abs=1e-5)
-        for side, mix, chances in zip(sides, (attack, defence), (wins @ defence, -attack @ wins), strict=True):
-            held, payoffs = side.hand >> np.arange(cards) & 1 == 1, chances + side.bonus[:cards]
+        matrix = wins + contest.bonus[:cards, :cards]
+        for side, mix, payoffs in zip(sides, (attack, defence), (matrix @ defence, -attack @ matrix), strict=True):
+            held = side.hand >> np.arange(cards) & 1 == 1
             assert mix[held].sum() == pytest.approx(1) and not mix[~held].any()
             assert payoffs[held].max() == pytest.approx(payoffs @ mix, abs=1e-4)
 
 
-@pytest.mark.parametrize("cards", [4, 6, 9, 12])
-def test_in_any_set_the_two_highest_cards_are_worth_more_than_two_low_ones(cards):
-    box = ludarium.game("cetatea", components=changed(battle_cards=list(range(cards))))._boxes[0]
-    assert hand_worth(box, 0b11 << cards - 2) > hand_worth(box, 0b11) + 0.3
+@pytest.mark.parametrize("players", [2, 3, 6])
+@pytest.mark.parametrize("cards", [5, 6, 9, 12])
+def test_in_any_set_the_two_highest_cards_have_an_edge_on_two_middling_ones(players, cards):
+    box = ludarium.game("cetatea", num_players=players, components=changed(battle_cards=list(range(cards))))._boxes[0]
+    high, middling = hand_number(box, 0b11 << cards - 2), hand_number(box, 0b110 << max(0, cards - 6))
+    assert edge(box, high, middling) == -edge(box, middling, high) > 0.5 / (players - 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("players", "cards"), [(2, 6), (3, 4)])
+def test_a_player_who_knows_the_mix_gains_next_to_nothing_in_a_series_of_card_games(players, cards):
+    import cetatea_cards
+
+    shares = cetatea_cards.exploit_model(players, cards)
+    assert 0.49 < shares["the heuristic's mix"] < 0.52 < 0.57 < shares["uniform cards"]
 
 
 def test_for_a_high_stake_the_heuristic_mixes_like_rock_paper_scissors():
@@ -93,7 +105,7 @@ def test_for_a_high_stake_the_heuristic_mixes_like_rock_paper_scissors():
 
 def test_for_a_low_stake_the_heuristic_spends_a_weak_card():
     scene = Scene(soldiers=[0, 1], hands={0: [2, 5, 6], 1: [5, 6]}).moves((0, 1)).play("march 1")
-    assert set(choices(scene, 30)) == {"card 2"}
+    assert choices(scene, 100).most_common(1)[0][0] == "card 2"
 
 
 def test_the_heuristic_looks_ahead_to_its_own_and_to_others_moves():

@@ -1,46 +1,101 @@
-"""The heuristic's battle cards: the equilibrium of a Card Game in which the hand that is left has a worth, too."""
+"""The heuristic's battle cards: the equilibrium of a Card Game in which the hands that are left count, too.
+
+`battle.json` says what one hand wins from another in the Card Games to come, in hundredths of a usual stake, by the
+number of players and of cards in the set. `benchmarks/cetatea_cards.py solve` computes it, by Shapley's iteration.
+"""
+
+import json
+from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ludarium.authoring import kernel
+from ludarium.authoring import Array, Record, kernel, scratch
 from ludarium.games.cetatea.conflicts import hand_without
-from ludarium.games.cetatea.equilibrium import Side
+from ludarium.games.cetatea.equilibrium import Contest
 from ludarium.games.cetatea.hands import holds, size_of
-from ludarium.games.cetatea.state import Box
+from ludarium.games.cetatea.state import MAX_CARDS, Box, Table
 
-# fmt: off
-HAND_WORTH = np.array([
-    0.000, -0.446, -0.449, -0.812, -0.401, -0.710, -0.772, -1.000,
-    -0.316, -0.543, -0.627, -0.779, -0.615, -0.748, -0.898, -0.956,
-    -0.171, -0.259, -0.415, -0.450, -0.389, -0.388, -0.625, -0.567,
-    -0.352, -0.293, -0.548, -0.423, -0.541, -0.398, -0.733, -0.536,
-    -0.300, -0.397, -0.357, -0.453, -0.315, -0.367, -0.466, -0.494,
-    -0.249, -0.231, -0.340, -0.306, -0.326, -0.271, -0.462, -0.377,
-    -0.128, -0.036, -0.174, -0.077, -0.145, -0.011, -0.243, -0.093,
-    -0.108, 0.082, -0.165, 0.040, -0.154, 0.071, -0.245, 0.000,
-])
-# fmt: on
-"""By hand of six cards: what it wins in later Card Games over a full hand, in usual stakes.
+EDGES_FILE = Path(__file__).with_name("battle.json")
+TABLES = (2, 3, 6)  # players
+LARGEST_SOLVED = 6  # cards
+SPARE_CARD = -0.15  # in a larger set: each middling card that a hand has beyond its first, in usual stakes
 
-`benchmarks/cetatea_cards.py worth` computes it, by value iteration with an equilibrium at every step.
-"""
-SPARE_CARD = -0.15
+
+def _edges() -> NDArray[np.int16]:
+    """[table, hand, other hand]. A hand of a set of n cards is numbered 2**n + its bits."""
+    stored = json.loads(EDGES_FILE.read_text(encoding="utf-8"))["edges"]
+    edges = np.zeros((len(TABLES), 2 << LARGEST_SOLVED, 2 << LARGEST_SOLVED), np.int16)
+    for table, players in zip(edges, TABLES, strict=True):
+        for cards, rows in stored[str(players)].items():
+            for hand, row in enumerate(rows, start=(1 << int(cards)) + 2):
+                table[hand, hand - len(row) : hand] = row
+    return edges - edges.swapaxes(1, 2)
+
+
+EDGES = _edges()
+
+
+class Remainders(Record):
+    """By the card laid: the number of the hand that is left, and what it gains but for its edge on the rival."""
+
+    hands: Annotated[Array[int], MAX_CARDS]
+    gains: Annotated[Array[float], MAX_CARDS]
+
+
+new_remainders = scratch(Remainders)
 
 
 @kernel
-def hand_worth(box: Box, hand: int) -> float:
-    """In a set of another size, the lowest card and the four highest keep their roles. The others count as a 2."""
-    if box.battle_cards <= 6:
-        return float(HAND_WORTH[hand & 1 | hand >> 1 << 7 - box.battle_cards])
-    spare = size_of(hand >> 1 & (1 << box.battle_cards - 5) - 1)
-    likeness = hand & 1 | (spare > 0) << 1 | hand >> box.battle_cards - 4 << 2
-    return float(HAND_WORTH[likeness]) + SPARE_CARD * max(0, spare - 1)
+def spare_cards(box: Box, hand: int) -> int:
+    """In a larger set, the lowest card and the four highest keep their roles. The others all count as the 2."""
+    return size_of(hand >> 1 & (1 << max(0, box.battle_cards - 5)) - 1)
 
 
 @kernel
-def weigh_cards(box: Box, hand: int, scale: float, side: Side) -> None:
-    """`scale` is the worth of a usual stake over this one's. Of two cards alike, the lower is spent first."""
-    side.hand, before = hand, hand_worth(box, hand)
+def hand_number(box: Box, hand: int) -> int:
+    if box.battle_cards <= LARGEST_SOLVED:
+        return 1 << box.battle_cards | hand
+    return 1 << LARGEST_SOLVED | hand >> box.battle_cards - 4 << 2 | (spare_cards(box, hand) > 0) << 1 | hand & 1
+
+
+@kernel
+def edge(box: Box, number: int, other: int) -> float:
+    """What one numbered hand wins from another, in usual stakes."""
+    return 0.01 * int(EDGES[min(box.num_players - 2, len(TABLES) - 1), number, other])
+
+
+@kernel
+def lay_each(state: Table, box: Box, seat: int, rival: int, out: Remainders) -> None:
+    """Of two cards that count alike, the lower is the better one to spend."""
+    hand = state.players[seat].battle_cards
+    number, spares = hand_number(box, hand), max(1, spare_cards(box, hand))
     for card in range(box.battle_cards):
         if holds(hand, card):
-            side.bonus[card] = scale * (hand_worth(box, hand_without(box, hand, card)) - before - card / 1000)
+            left = hand_without(box, hand, card)
+            out.hands[card] = hand_number(box, left)
+            out.gains[card] = SPARE_CARD * (max(1, spare_cards(box, left)) - spares) - card / 1000
+            for third in range(box.num_players):
+                if third != seat and third != rival:
+                    theirs = hand_number(box, state.players[third].battle_cards)
+                    out.gains[card] += edge(box, out.hands[card], theirs) - edge(box, number, theirs)
+
+
+@kernel
+def weigh_cards(
+    state: Table, box: Box, attacker: int, defender: int, attack_scale: float, defence_scale: float, contest: Contest
+) -> None:
+    """Sets up a contest between two seats. A side's scale is what a usual stake is worth to it, over this one."""
+    attack, defence = new_remainders(), new_remainders()
+    lay_each(state, box, attacker, defender, attack)
+    lay_each(state, box, defender, attacker, defence)
+    first = contest.attacker.hand = state.players[attacker].battle_cards
+    second = contest.defender.hand = state.players[defender].battle_cards
+    before, scale = edge(box, hand_number(box, first), hand_number(box, second)), (attack_scale + defence_scale) / 2
+    for card in range(box.battle_cards):
+        for reply in range(box.battle_cards):
+            if holds(first, card) and holds(second, reply):
+                between = scale * (edge(box, attack.hands[card], defence.hands[reply]) - before)
+                besides = attack_scale * attack.gains[card] - defence_scale * defence.gains[reply]
+                contest.bonus[card][reply] = between + besides

@@ -18,7 +18,7 @@ from ludarium.games.cetatea.time_map import rout
 from ludarium.games.cetatea.worth import Constants, Field, Outlook, Seats, credit_landing, survey
 
 STAKE_DEPTH = 3  # the moves looked at to judge what a Card Game is for
-LEAST_STAKE = 0.2  # points
+LEAST_STAKE = 1.0  # points
 
 new_table, new_outlook, new_field = scratch(Table), scratch(Outlook), scratch(Field)
 new_level, new_landing = scratch(Level), scratch(Landing)
@@ -74,6 +74,12 @@ def best_by_trial(state: Table, box: Box, actions: Array[int], c: Constants) -> 
 
 
 @kernel
+def stake_in_points(outlook: Outlook, if_won: float, if_lost: float) -> float:
+    chance = min(max((if_won + if_lost) / 2, 0.02), 0.98)
+    return max(LEAST_STAKE, (if_won - if_lost) / (chance * (1 - chance) / outlook.doubt + outlook.margin))
+
+
+@kernel
 def weigh_contest(state: Table, box: Box, c: Constants, contest: Contest) -> None:
     """Both mixes. They depend only on what every seat knows, so they are one equilibrium and give nothing away."""
     outlook, trial, won, lost = new_outlook(), new_table(), new_seats(), new_seats()
@@ -90,13 +96,9 @@ def weigh_contest(state: Table, box: Box, c: Constants, contest: Contest) -> Non
             if winner == state.mover and conquer(trial, box) == Phase.RETAKE:
                 retake(trial, box)
         appraise(trial, box, c, NOBODY, STAKE_DEPTH if state.gate == NONE else 0, gift, lost if outcome else won)
-    for defends in range(2):
-        seat = state.rival if defends else state.mover
-        chance = min(max((won.of[seat] + lost.of[seat]) / 2, 0.02), 0.98)
-        point = chance * (1 - chance) / outlook.doubt + outlook.margin
-        stake = max(LEAST_STAKE, (won.of[seat] - lost.of[seat]) * (1 - 2 * defends) / point)
-        side = contest.defender if defends else contest.attacker
-        weigh_cards(box, state.players[seat].battle_cards, outlook.hand / stake, side)
+    attack_scale = outlook.hand / stake_in_points(outlook, won.of[state.mover], lost.of[state.mover])
+    defence_scale = outlook.hand / stake_in_points(outlook, lost.of[state.rival], won.of[state.rival])
+    weigh_cards(state, box, state.mover, state.rival, attack_scale, defence_scale, contest)
     solve(box, contest, attacker_wins_tie(state, box))
 
 

@@ -16,13 +16,14 @@ Double = Annotated[float, np.float64]
 
 class Side(Record):
     hand: int
-    bonus: Annotated[Array[float], MAX_CARDS]  # what laying each card is worth besides, where winning is worth 1
     mix: Annotated[Array[float], MAX_CARDS]  # the result: how often to lay each card
 
 
 class Contest(Record):
     attacker: Side
     defender: Side
+    # By the attacker's card and the defender's: what that pair gives the attacker besides, where a win gives 1.
+    bonus: Annotated[Array[Annotated[Array[float], MAX_CARDS]], MAX_CARDS]
     odds: float  # the result: the attacker's chance to win
 
 
@@ -46,22 +47,26 @@ new_contest, new_tableau = scratch(Contest), scratch(Tableau)
 @kernel
 def tabulate(box: Box, contest: Contest, wins_tie: bool, table: Tableau) -> None:
     """The attacker's payoffs, raised so that all are positive."""
-    attacker, defender, floor = contest.attacker, contest.defender, 1.0
+    least = 0.0
     for card in range(box.battle_cards):
-        floor = max(floor, 1 + 2 * abs(attacker.bonus[card]), 1 + 2 * abs(defender.bonus[card]))
-        if holds(attacker.hand, card):
+        if holds(contest.attacker.hand, card):
             table.rows[table.height].label = card
             table.height += 1
-        if holds(defender.hand, card):
+        if holds(contest.defender.hand, card):
             table.labels[table.width] = MAX_CARDS + card
             table.width += 1
     for index in range(table.height):
         row = table.rows[index]
-        row.cells[table.width] = 1
         for column in range(table.width):
             card = table.labels[column] - MAX_CARDS
-            won = attacker_wins(box, row.label, card, wins_tie)
-            row.cells[column] = np.float64(floor) + won + attacker.bonus[row.label] - defender.bonus[card]
+            row.cells[column] = np.float64(contest.bonus[row.label][card]) + attacker_wins(
+                box, row.label, card, wins_tie
+            )
+            least = min(least, row.cells[column])
+    for index in range(table.height):
+        table.rows[index].cells[table.width] = 1
+        for column in range(table.width):
+            table.rows[index].cells[column] += 1 - least
             table.rows[table.height].cells[column] = -1
 
 

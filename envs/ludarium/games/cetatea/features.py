@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from ludarium.authoring import NOBODY, Array, Record, assign, kernel, scratch, seat_after
-from ludarium.games.cetatea.conflicts import attacker_wins, attacker_wins_tie
+from ludarium.games.cetatea.conflicts import attacker_wins, attacker_wins_tie, hand_without
 from ludarium.games.cetatea.equilibrium import new_contest, solve
 from ludarium.games.cetatea.forecast import Forecast, foresee
 from ludarium.games.cetatea.hands import holds, size_of
@@ -31,8 +31,12 @@ class Features(Record):
     odds: Annotated[float, "the chance to win the duel of main cards, or the Card Game against its equilibrium"]
     saved: Annotated[float, "the most treasure that it can save with this march and two more known ones / 8"]
     haul: Annotated[float, "the same, plus what it then carries times its chance to exit in two moves"]
+    quick_haul: Annotated[float, "`haul`, with one move to exit"]
+    slow_haul: Annotated[float, "`haul`, with four"]
     gathered: Annotated[float, "the most treasure that it can have saved or carry after those marches / 8"]
     detour: Annotated[float, "as `haul`, with two moves more to fetch the best treasure first"]
+    lure: Annotated[float, "after those marches, lying treasure times the chance to land on it in one move, / 4"]
+    contested: Annotated[float, "`found`, if an opponent's known moves can end there too"]
     ambush: Annotated[float, "the most treasure on a soldier that its next known move can catch / 8"]
     chase: Annotated[float, "others' treasure, times the chance that one move from there lands on it, / 4"]
     exposed: Annotated[float, "whether an opponent's known moves can end there before this seat moves again"]
@@ -43,6 +47,9 @@ class Features(Record):
     lowest: Annotated[float, "whether it is the lowest battle card of the set"]
     beats: Annotated[float, "the share of the opponent's battle cards that it beats"]
     mix: Annotated[float, "its share in an equilibrium of this one Card Game, with no thought for later ones"]
+    cheapness: Annotated[float, "the share of this seat's other battle cards that are higher"]
+    hand_left: Annotated[float, "the equilibrium odds of the hand that is left, defending against a full one"]
+    rival_cards: Annotated[float, "1 over the number of the opponent's battle cards"]
     holder: Annotated[float, "of the gate: 1 if this seat holds it, -1 if another does"]
     seals: Annotated[float, "own seals for the gate, up to 2, / 2"]
     holder_seals: Annotated[float, "those of the opponent that holds it or, for a defender, of all others, likewise"]
@@ -61,8 +68,11 @@ class Trip(Record):
 class Prospects(Record):
     saved: float
     haul: float
+    quick_haul: float
+    slow_haul: float
     gathered: float
     detour: float
+    lure: float
 
 
 class Places(Record):
@@ -107,15 +117,19 @@ def next_landing(forecast: Forecast, seat: int, first: int) -> int:
 
 @kernel
 def note_end(box: Box, trip: Trip, round_goes_on: bool, best: Prospects) -> None:
-    escape = box.places[box.exit].chance[2]
+    escape, load, lure = box.places[box.exit].chance, trip.load * round_goes_on, 0.0
     best.saved, best.gathered = max(best.saved, trip.saved), max(best.gathered, trip.saved + trip.load)
-    best.haul = max(best.haul, trip.saved + round_goes_on * trip.load * escape[trip.place])
+    best.quick_haul = max(best.quick_haul, trip.saved + load * escape[1][trip.place])
+    best.haul = max(best.haul, trip.saved + load * escape[2][trip.place])
+    best.slow_haul = max(best.slow_haul, trip.saved + load * escape[4][trip.place])
     best.detour = max(best.detour, trip.saved)
     for treasure in range(box.treasures * round_goes_on):
         if holds(trip.lying, treasure):
-            place = box.treasure_place[treasure]
-            chance = box.places[place].chance[2][trip.place] * escape[place]
-            best.detour = max(best.detour, trip.saved + (trip.load + box.treasure_value[treasure]) * chance)
+            place, value = box.treasure_place[treasure], box.treasure_value[treasure]
+            chances = box.places[place].chance
+            best.detour = max(best.detour, trip.saved + (load + value) * chances[2][trip.place] * escape[2][place])
+            lure += value * chances[1][trip.place]
+    best.lure = max(best.lure, lure)
 
 
 @kernel
@@ -191,12 +205,13 @@ def describe_neighbours(state: Table, box: Box, forecast: Forecast, place: int, 
 def describe_marches(state: Table, box: Box, forecast: Forecast, actions: Array[int], out: Array[Features]) -> None:
     """A Card Game on arrival counts as won."""
     seat, player, threats, traps = state.seat, state.players[state.seat], new_places(), 0.0
-    again, lying = next_landing(forecast, seat, 1), lying_treasures(state, box)
+    again, lying, in_reach = next_landing(forecast, seat, 1), lying_treasures(state, box), new_places()
     for index in range(1, again):
         traps += forecast.landings[index].trap
     for other in range(box.num_players):
         if other != seat:
             mark_threats(state, box, forecast, other, again, threats)
+            mark_threats(state, box, forecast, other, forecast.count, in_reach)
     for index in range(len(actions)):
         place, features, trip, best = actions[index] - box.actions.march.start, out[index], new_trip(), new_prospects()
         trip.lying, trip.place, trip.load = lying, place, player.carried
@@ -213,7 +228,9 @@ def describe_marches(state: Table, box: Box, forecast: Forecast, actions: Array[
             trip.load += state.players[rival].carried
         explore(box, forecast, seat, 1, trip, best)
         features.load, features.saved, features.haul = trip.load / 8, best.saved / 8, best.haul / 8
-        features.gathered, features.detour = best.gathered / 8, best.detour / 8
+        features.quick_haul, features.slow_haul = best.quick_haul / 8, best.slow_haul / 8
+        features.gathered, features.detour, features.lure = best.gathered / 8, best.detour / 8, best.lure / 4
+        features.contested = features.found * in_reach.marked[place]
         features.exposed = threats.marked[trip.place] and trip.place != box.start
         features.load_exposed, features.load_trapped = features.load * features.exposed, features.load * traps
         describe_neighbours(state, box, forecast, trip.place, rival, features)
@@ -252,9 +269,13 @@ def describe_cards(state: Table, box: Box, forecast: Forecast, actions: Array[in
         describe_gate(state, box, state.gate, shared)
         conquest = gate_points(state, box) + box.points.seal + box.points.conquest
         shared.points = (box.points.card_game + attacks * conquest) / 8
+    shared.rival_cards = 1 / size_of(theirs.hand)
     for index in range(len(actions) - 1, -1, -1):
-        card, features = actions[index] - box.actions.card.start, out[index]
+        card, features, later = actions[index] - box.actions.card.start, out[index], new_contest()
         assign(features, shared)
+        later.attacker.hand, later.defender.hand = (1 << box.battle_cards) - 1, hand_without(box, own.hand, card)
+        solve(box, later, False)
+        features.hand_left, features.cheapness = 1 - later.odds, (len(actions) - 1 - index) / max(1, len(actions) - 1)
         features.height, features.lowest, features.mix = card / (box.battle_cards - 1), card == 0, own.mix[card]
         for other in range(box.battle_cards):
             won = attacker_wins(box, card, other, tie) if attacks else not attacker_wins(box, other, card, tie)

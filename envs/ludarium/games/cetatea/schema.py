@@ -148,7 +148,7 @@ class CetateaComponents(Components):
     def _may_ask_nothing(self) -> bool:
         """Whether two players' first turn might go by, or end the round, before any soldier has marched."""
         network, last = self.time_map.network, self.track.last_square
-        can_march = march_ends(network, self.longest_move)[:, network.start].any(axis=1)
+        can_march = [ends[network.start].any() for ends in march_ends(network, self.longest_move)]
         landings = (square + max(0, self.track.index.get(square, 0)) for square in range(last + MAX_STEPS + 1))
         furthest = list(accumulate(landings, max))
 

@@ -45,13 +45,13 @@ def foresee_fight(state: Table, box: Box, c: Constants, outlook: Outlook, attack
     if not fight.known:
         first, second, contest = state.players[attacker], state.players[defender], new_contest()
         stake = 1 + abs(outlook.prize) + abs(c.stake) * (first.carried + second.carried)
-        weigh_cards(box, first.battle_cards, outlook.hand / stake, contest.attacker)
-        weigh_cards(box, second.battle_cards, outlook.hand / stake, contest.defender)
+        weigh_cards(state, box, attacker, defender, outlook.hand / stake, outlook.hand / stake, contest)
         solve(box, contest, False)
         fight.known, fight.odds = True, min(max(0.45 + c.odds_trust * (contest.odds - 0.45), 0.0), 1.0)
         for card in range(box.battle_cards):
-            fight.attacker_gain += c.hand_foresight * stake * contest.attacker.mix[card] * contest.attacker.bonus[card]
-            fight.defender_gain += c.hand_foresight * stake * contest.defender.mix[card] * contest.defender.bonus[card]
+            for reply in range(box.battle_cards):
+                chance = contest.attacker.mix[card] * contest.defender.mix[reply]
+                fight.gain += c.hand_foresight * stake / 2 * chance * contest.bonus[card][reply]
     return fight
 
 
@@ -129,8 +129,8 @@ def try_march(
         if rival != NOBODY:
             fight = foresee_fight(state, box, c, outlook, seat, rival)
             option.odds = fight.odds
-            after.points[seat] += fight.attacker_gain
-            after.points[rival] += fight.defender_gain
+            after.points[seat] += fight.gain
+            after.points[rival] -= fight.gain
             assign(option.lost, after)
             win_fight(box, outlook, after, seat, rival)
             win_fight(box, outlook, option.lost, rival, seat)

@@ -94,8 +94,7 @@ class Fight(Record):
 
     known: bool
     odds: float
-    attacker_gain: float
-    defender_gain: float
+    gain: float  # the attacker's, and the defender's loss
 
 
 class Outlook(Record):
@@ -107,7 +106,7 @@ class Outlook(Record):
     later: float  # rounds, this one's remainder included
     doubt: float
     margin: float  # what a point of it adds to the chance to win
-    hand: float  # points for one unit of `HAND_WORTH`
+    hand: float  # points for a usual stake in later Card Games
     prize: float  # for a Card Game won on the time map
     lasts: Annotated[Array[float], 2 * MOVES_AHEAD + 1]  # the chance that a seat has so many more moves
     fights: Annotated[Array[Fight], MAX_PLAYERS * MAX_PLAYERS]
@@ -217,7 +216,7 @@ def spread_over(box: Box, goal: int, weights: Weights, out: ByPlace) -> None:
     for moves in range(1, MOVES_AHEAD + 1):
         weight, chances = np.float32(weights.of[moves] - weights.of[moves + 1]), box.places[goal].chance[moves]
         for place in range(box.num_places):
-            out.at[place] += weight * chances[place]
+            out.at[place] += weight * chances[place]  # type: ignore[assignment]
 
 
 @kernel
