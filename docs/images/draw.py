@@ -1,16 +1,17 @@
-"""Draws the README's pictures: from a seeded game of each, the fullest position that seat 0 decides in."""
+"""Draws the README's pictures: from a seeded game of each, the fullest telling position that seat 0 decides in."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import ludarium
 from ludarium.render import Picture
 
-SEEDS = {"alea": 3, "cetatea": 1, "aleph": 5}
-FIRST_MOVES = {"alea": ("temple", "senate", "castrum", "forum"), "cetatea": ("march",), "aleph": ("attack",)}
-"""The position must offer one of these."""
+SEEDS = {"alea": 4, "cetatea": 4, "aleph": 6}
+TELLING = {"alea": r"Roll: .*\nTemple: P.*\nSenate: P", "cetatea": r"round [23] .* to march", "aleph": "has attacked"}
+"""What the position's text must hold."""
 RANDOM_MOVES = ("army", "recruit", "obstacle")
-"""The heuristics play all but these, which gives Aleph's picture more kinds of figure."""
+"""The heuristic plays all but these, which gives Aleph's picture more kinds of figure."""
 
 
 def pictures(name: str) -> Iterator[Picture]:
@@ -18,10 +19,10 @@ def pictures(name: str) -> Iterator[Picture]:
     state = game.new_state(seed)
     heuristic, random = ludarium.agent("heuristic", game, seed), ludarium.agent("random", game, seed)
     while not state.is_over:
-        names = list(map(state.action_name, state.legal_actions()))
-        if state.seat == 0 and any(move.startswith(FIRST_MOVES[name]) for move in names):
+        if state.seat == 0 and re.search(TELLING[name], state.describe()):
             yield Picture(state, seat=0)
-        state.step((random if names[0].startswith(RANDOM_MOVES) else heuristic).act(state.view())[0])
+        at_random = state.action_name(state.legal_actions()[0]).startswith(RANDOM_MOVES)
+        state.step((random if at_random else heuristic).act(state.view())[0])
 
 
 if __name__ == "__main__":

@@ -108,7 +108,8 @@ def test_a_game_is_played_to_its_end_by_clicks_and_its_replay_opens(browser, nam
     with opened(browser, app) as page:
         while not sitting.state.is_over:
             turn, state = sitting.turn, sitting.state
-            once("-".join(sorted({state.action_name(action).split()[0] for action in state.legal_actions()})[:2]))
+            kinds = sorted({state.action_name(action).split()[0] for action in state.legal_actions()})
+            once(f"{state._records[0].phase}-{kinds[-1]}")
             click_a_move(page, rng, lambda: once("selected"))
             assert sitting.turn > turn
         totals = ["total", *map(str, sitting.state.scores)]
@@ -162,6 +163,27 @@ def test_the_keyboard_plays_and_a_reload_keeps_the_game(browser):
         page.reload()
         settle(page)
         assert (page.inner_html("#board"), page.inner_text("#log")) == before
+
+
+def test_dice_are_rerolled_together_or_marked_one_by_one(browser):
+    sitting, app = table("alea")
+    while sitting.state._records[0].players[0].estate.tokens < 2:
+        sitting.play(sitting.state.legal_actions()[0])
+        list(sitting.others())
+    with opened(browser, app) as page:
+        before = len(sitting.replay().actions)
+        page.locator(".region.pick").first.click()
+        page.locator(".region.pick").first.click()
+        page.locator(".region[data-name=reroll]").click()
+        settle(page)
+        page.locator("#moves button", has_text="mark").first.click()
+        settle(page)
+        photograph(page, "alea-marking")
+        page.locator(".region.target[data-name^=die]").first.click()
+        settle(page)
+        page.locator(".region[data-name=reroll]").click()
+        settle(page)
+        assert [name.split()[0] for name in sitting.replay().actions[before:]] == ["mark", "mark", "reroll"] * 2
 
 
 def test_rules_and_advice_are_at_hand_on_a_phone(browser):

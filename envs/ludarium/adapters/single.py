@@ -32,7 +32,8 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
     def __init__(self, game: str | Game, *, render_mode: str | None = None, **options: Any) -> None:
         # Checked only by `render`: Gymnasium warns of a typo.
         self.render_mode = render_mode
-        self._tables = Tables(game, 1, **{"replays": True} | options)
+        options.setdefault("replays", True)
+        self._tables = Tables(game, 1, **options)
         self.game = self._tables.game
         self.observation_space = self._tables.observation_space
         self.action_space = spaces.Discrete(self.game.num_actions)

@@ -65,7 +65,7 @@ def spelled(text: str) -> tuple[str, float, list[list[Point]]]:
 
     bare, strokes = "", []
     for letter in text:
-        base, *accents = unicodedata.normalize("NFD", letter)
+        base, *accents = list(unicodedata.normalize("NFD", letter))
         if not base.isascii():
             bare += _SPELLED.get(letter, letter)
             continue

@@ -76,6 +76,15 @@ def _coin(panel: Panel, x: float, y: float, value: object) -> None:
     panel.text(x, y, value, 11, INK, "middle", bold=value != "?", fit=14)
 
 
+def _heap(panel: Panel, x: float, y: float, size: float, room: float, count: int, seat: int) -> None:
+    """Dice whose faces no longer matter. Where they must overlap, the top one says how many they are."""
+    offsets = spread(count, size + 1, room)
+    for offset in offsets:
+        die(panel, x + offset, y, size, 0, SEATS[seat])
+    if (count - 1) * (size + 1) > room:
+        panel.text(x + offsets[-1], y, count, size * 0.75, WHITE, "middle", bold=True, fit=size - 2)
+
+
 class AleaPainter(Painter[Table, AleaNarrator]):
     def paint(self) -> None:
         state, scene = self.state, self.scene
@@ -120,7 +129,7 @@ class AleaPainter(Painter[Table, AleaNarrator]):
             x, size = 12 + (index + 0.5) * step, step * 0.76
             die(panel, x, 55, size, face, tint(SEATS[seat], 0.55) if marked else SEATS[seat])
             if marked:
-                panel.text(x, 81, "marked", size / 3.3, INK, "middle")
+                panel.text(x, 79.5, "marked", size / 3.3, INK, "middle")
             else:
                 reach = step / 2 - 2
                 panel.region(f"die {face}", f"A die showing {face}", x - reach, 55 - reach, 2 * reach, 2 * reach, 9)
@@ -161,8 +170,7 @@ class AleaPainter(Painter[Table, AleaNarrator]):
         for row, (_, seat) in enumerate(bid for bid in bidders if bid[0]):
             player, y = state.players[seat], 64 + 24 * row
             badge(panel, x + 36, y, seat)
-            for offset in spread(player.temple_dice, 16, 48):
-                die(panel, x + 60 + offset, y, 15, 0, SEATS[seat])
+            _heap(panel, x + 60, y, 15, 48, int(player.temple_dice), seat)
             panel.text(x + 121, y, f"sum {player.temple_sum}", 12.5, bold=bool(seat == state.top_bidder))
             tiles: list[object] = ["?"] * tiles_drawn(state, box, seat)
             if seat == self.seat:
@@ -204,14 +212,14 @@ class AleaPainter(Painter[Table, AleaNarrator]):
         rule = "Dice of one face: the largest groups each take a province"
         _footing(panel, 1, WIDTH - 2, rule)
         panel.region("castrum", f"Castrum: {rule}", 2, 2, WIDTH - 4, panel.height - 4)
-        size = min(52, 236 / len(self.seats) - 4)
+        size = min(52.0, 236 / len(self.seats) - 4)
         left = WIDTH - 26 - len(self.seats) * (size + 4)
         self.groups(panel, 30, 36, left - 38, bottom - 40)
         for index, tile in enumerate(sorted(state.provinces.tiles[: state.provinces.count])):
-            x, y = left + index * (size + 4), 75 - size * TILE_SHAPE / 2
-            self.province(panel, x, y, size, tile)
+            corner = left + index * (size + 4), 75 - size * TILE_SHAPE / 2
+            self.province(panel, *corner, size, tile)
             if self.legal and state.phase == Phase.CASTRUM:
-                panel.region(f"province {tile}", self.narrator.province(tile), x, y, size, size * TILE_SHAPE)
+                panel.region(f"province {tile}", self.narrator.province(tile), *corner, size, size * TILE_SHAPE)
 
     def groups(self, panel: Panel, left: float, top: float, width: float, height: float) -> None:
         """From the best down, in lines, as large as they fit."""
@@ -265,8 +273,7 @@ class AleaPainter(Painter[Table, AleaNarrator]):
         panel.region("latrine", "Latrine: only when no building takes a die", x + 1, 8, width - 3, panel.height - 10)
         for row, seat in enumerate(seat for seat in self.seats if self.state.players[seat].latrine):
             badge(panel, x + 21, 62 + 21 * row, seat)
-            for offset in spread(self.state.players[seat].latrine, 15, 32):
-                die(panel, x + 44 + offset, 62 + 21 * row, 14, 0, SEATS[seat])
+            _heap(panel, x + 44, 62 + 21 * row, 14, 32, int(self.state.players[seat].latrine), seat)
 
     def province(self, panel: Panel, x: float, y: float, size: float, tile: int) -> None:
         colour = int(self.box.province_colour[tile])
@@ -311,8 +318,7 @@ class AleaPainter(Painter[Table, AleaNarrator]):
         y = height - 16
         panel.line([(13, y - 12), (WIDTH - 13, y - 12)], tint(RULE, 0.4))
         end = panel.text(14, y + 1, f"{player.hand} in hand", 12, MUTED)
-        for offset in spread(player.hand, 13, 91):
-            die(panel, end + 12 + offset, y + 1, 12, 0, SEATS[seat])
+        _heap(panel, end + 12, y + 1, 12, 91, int(player.hand), seat)
         if known:
             self.own_cards(panel, y + 1, [Card(kind) for kind, count in enumerate(estate.cards) for _ in range(count)])
         elif player.card_count:

@@ -61,14 +61,16 @@ _ROCK_FACE = ((-0.72, -0.05), (-0.38, -0.58), (0.18, -0.7), (0.05, -0.05), (-0.3
 
 
 def _token(panel: Panel, x: float, y: float, radius: float, owner: int, kind: str, spent: bool = False) -> None:
-    """Seat 0's figures are round, and seat 1's square. A kind with no emblem shows the start of its name."""
+    """Seat 0's figures are round, and seat 1's square. A kind with no emblem shows its initials."""
     fill, half = tint(SEATS[owner], 0.45 * spent), radius * (0.93 if owner else 1)
     edge = blend(fill, INK, 0.35)
     panel.rect(x - half, y - half, 2 * half, 2 * half, fill, edge, radius=half * (0.25 if owner else 1), weight=1.2)
     for outline in _EMBLEMS.get(kind, []):
         panel.polygon(scaled(outline, x, y - radius * 0.05, radius * 0.6), WHITE)
     if kind not in _EMBLEMS:
-        panel.text(x, y, kind[:2].capitalize(), radius * 0.95, WHITE, "middle", bold=True, fit=radius * 1.5)
+        first, *others = kind.split()
+        initials = (first[0] + others[-1][0] if others else first[:2]).capitalize()
+        panel.text(x, y, initials, radius * 0.95, WHITE, "middle", bold=True, fit=radius * 1.5)
 
 
 def _aleph(panel: Panel, x: float, y: float, radius: float) -> None:

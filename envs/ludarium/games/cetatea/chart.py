@@ -1,5 +1,6 @@
 """Where the positions of any time map are drawn."""
 
+import math
 from functools import lru_cache
 from itertools import pairwise
 
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from ludarium.games.cetatea.routes import Network
 
 ROUNDS = 300
+SIDES = 16
+_SHARES = (0.3, 0.4, 0.5, 0.6, 0.7)
 
 
 def links(network: Network) -> list[tuple[int, int]]:
@@ -52,3 +55,23 @@ def lay_out(network: Network, width: float, height: float, spacing: float) -> li
         directions, lengths = _directions(points)
         points = np.clip(points + (directions * np.maximum(spacing - lengths, 0)).sum(axis=1) / 4, 0, size)
     return [(round(float(x), 1), round(float(y), 1)) for x, y in points]
+
+
+@lru_cache(maxsize=16)
+def free_sides(network: Network, points: tuple[tuple[float, float], ...], distance: float) -> list[list[float]]:
+    """For each position, two bearings (in turns, clockwise from the top) in which a marker hides the least."""
+    places, bearings = np.array(points), np.arange(SIDES) / SIDES
+    along = [places[one] + share * (places[other] - places[one]) for one, other in links(network) for share in _SHARES]
+    ways = np.stack([np.sin(bearings * math.tau), -np.cos(bearings * math.tau)], axis=1)
+    sides = []
+    for place, centre in enumerate(places):
+        spots = centre + distance * ways
+        to_others = np.linalg.norm(spots[:, None] - np.delete(places, place, axis=0), axis=2) - distance
+        to_links = np.linalg.norm(spots[:, None] - np.reshape(along, (-1, 2)), axis=2)
+        room = np.concatenate([to_others, to_links], axis=1).min(axis=1).clip(max=0.8 * distance)
+        room = (room - 2 * abs(ways[:, 0]) - (spots[:, 0] > places[:, 0].max()) * distance).round(3)
+        best = int(room.argmax())
+        sides.append(
+            [float(bearings[best]), float(bearings[np.where(ways @ ways[best] < 0.1, room, -np.inf).argmax()])]
+        )
+    return sides

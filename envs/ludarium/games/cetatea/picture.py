@@ -1,12 +1,13 @@
 """Cetatea drawn: the turn, the track inside the citadel's seven bastions, the time map, and the players."""
 
 from ludarium.authoring import NOBODY, OVER, within
-from ludarium.games.cetatea.chart import lay_out, links
+from ludarium.games.cetatea.chart import free_sides, lay_out, links
 from ludarium.games.cetatea.hands import holds
 from ludarium.games.cetatea.scoring import score
 from ludarium.games.cetatea.state import LYING, NONE, Phase, Table
 from ludarium.games.cetatea.text import CetateaNarrator
 from ludarium.render import WIDTH, Painter, Panel
+from ludarium.render.lettering import Point
 from ludarium.render.palette import BRICK, BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
 from ludarium.render.pieces import badge, button, card, counted, polar, scaled, spread, star
 
@@ -223,7 +224,7 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
             colour = MUTED if holder == NOBODY else SEATS[holder]
             _site(panel, *polar(*CENTRE, INNER + 16, turns), 8.5 * zoom, square.gate != NONE, colour)
         if square.index:
-            x, y = polar(*CENTRE, INNER + 16 + 40 * bool(is_site), turns)
+            x, y = polar(*CENTRE, OUTER + 8 if is_site else INNER + 16, turns)
             colour = FORWARD if square.index > 0 else BACK
             panel.rect(x - 11 * zoom, y - 8 * zoom, 22 * zoom, 16 * zoom, tint(colour, 0.88), colour, radius=3 * zoom)
             panel.text(x, y, f"{square.index:+}", 12 * zoom, colour, "middle", bold=True, fit=20 * zoom)
@@ -292,17 +293,20 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
                 reach = size + 7
                 panel.region(f"place {place}", f"march {label}", x - reach, y - reach, 2 * reach, 2 * reach, reach)
                 self.scene.offer(action, f"place {place}")
-        for treasure in range(box.treasures):
-            if state.carrier[treasure] == LYING:
-                x, y = points[box.treasure_place[treasure]]
-                _gem(panel, x, y + size + 7, size * 0.9, box.treasure_value[treasure])
+        self.markers(panel, points, size)
+
+    def markers(self, panel: Panel, points: list[Point], size: float) -> None:
+        """Treasures and soldiers stand beside their positions, clear of the roads."""
+        state, box, distance = self.state, self.box, size + 8
+        sides = free_sides(self.narrator.components.time_map.network, tuple(points), distance)
         for place, (x, y) in enumerate(points):
+            treasure, free = box.places[place].treasure, list(sides[place])
+            if treasure != NONE and state.carrier[treasure] == LYING:
+                _gem(panel, *polar(x, y, distance, free.pop(0)), size * 0.9, box.treasure_value[treasure])
             crowd = [seat for seat in self.seats if state.players[seat].soldier == place]
+            middle, reach = (0.75, size + 18) if place == box.start else (free[0], distance)
             for index, seat in enumerate(crowd):
-                if place == network.start:  # round its free side
-                    _soldier(panel, *polar(x, y, size + 18, 0.75 + (index - (len(crowd) - 1) / 2) * 0.125), seat)
-                else:
-                    _soldier(panel, x + (index - (len(crowd) - 1) / 2) * 23, y - size - 5, seat)
+                _soldier(panel, *polar(x, y, reach, middle + (index - (len(crowd) - 1) / 2) * 3.8 / reach), seat)
 
     def player(self, seat: int) -> None:
         state, box, player = self.state, self.box, self.state.players[seat]
@@ -311,15 +315,16 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
         panel.text(WIDTH - 14, 20, counted(score(state, box, seat), "point"), 15, INK, "end", bold=True)
 
         panel.text(14, 49, "Battle cards", 12, MUTED)
+        width = min(20, 200 / int(box.battle_cards))
         for one, offset in enumerate(spread(box.battle_cards, 23, 190)):
             if holds(player.battle_cards, one):
-                card(panel, 88 + offset, 37, 20, 24, box.battle_value[one], SEATS[seat])
+                card(panel, 88 + offset, 37, width, 24, box.battle_value[one], SEATS[seat])
             else:
-                panel.rect(88 + offset, 37, 20, 24, None, RULE, radius=3)
+                panel.rect(88 + offset, 37, width, 24, None, RULE, radius=3)
         traps = [box.trap_square[trap] for trap in range(box.traps) if holds(player.traps, trap)]
         panel.text(312, 49, "Traps" if traps else "No traps", 12, MUTED)
         for square, offset in zip(traps, spread(len(traps), 26, 132), strict=True):
-            card(panel, 350 + offset, 37, 23, 24, square if seat == self.seat else None)
+            card(panel, 350 + offset, 37, min(23, 150 / len(traps)), 24, square if seat == self.seat else None)
 
         carried = [box.treasure_value[one] for one in range(box.treasures) if state.carrier[one] == seat]
         panel.text(14, 76, "Carries" if carried else "Carries no treasure", 12, MUTED)
