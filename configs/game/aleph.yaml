@@ -1,9 +1,9 @@
 # @package _global_
 defaults:
   - override /ppo: aleph
-  - override /network: scorer
+  - override /network: aleph
   - override /opponents: aleph
 
 game:
   name: aleph
-total_steps: 8e6
+total_steps: 7e6

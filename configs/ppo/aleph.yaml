@@ -5,7 +5,7 @@ defaults:
 steps: 32
 minibatch: 512
 learning_rate: [3e-3, 0]
-entropy: [0.01, 0.002]
-entropy_by_kind: {army: 3, recruit: 3, obstacle: 3, deploy: 3}
+entropy: [0.006, 0.001]
+entropy_by_kind: {army: 10, recruit: 10, obstacle: 3, deploy: 3}
 gae_lambda: 0.85
 draw_penalty: 0.3

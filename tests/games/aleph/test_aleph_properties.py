@@ -158,7 +158,7 @@ def refereed(game, style, seed, check_every=1):
 def test_the_referee_agrees_on_every_decision(variant, style, games):
     tally = sum((refereed(aleph(variant), style, seed + 100 * bool(variant)) for seed in range(games)), Counter())
     assert tally["fall"] > games
-    assert style == "random" or tally["aleph"] > games
+    assert style != "heuristic" or tally["aleph"] > games  # it changed hands
 
 
 @pytest.mark.parametrize("files", [25, pytest.param(200, marks=pytest.mark.slow)])

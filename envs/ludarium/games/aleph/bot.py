@@ -12,7 +12,7 @@ import numpy as np
 
 from ludarium.authoring import NOBODY, Array, Record, Small, Stream, assign, at, below, kernel, scratch, uniform, within
 from ludarium.games.aleph.geometry import explore, new_walk, turned
-from ludarium.games.aleph.state import MAX_FIGURES, OFF_BOARD, SEATS, Box, Figure, Phase, Table
+from ludarium.games.aleph.state import MAX_FIGURES, OFF_BOARD, SEATS, Box, Phase, Table
 from ludarium.games.aleph.survey import (
     Odds,
     Survey,
@@ -60,8 +60,11 @@ class Constants(Record):
     nearness: Mood
     prey: float
     frail_nearness: float
+    mighty_nearness: float
+    mighty_ready: float
     centre: Mood
     together: Mood
+    together_in_danger: float
     crowding: float
     first_strike: float
     first_charge: float
@@ -84,6 +87,7 @@ class Option(Record):
     cell: Annotated[int, np.int16]
     target: Small
     strikes_first: bool
+    hunted: bool
 
 
 class Unit(Record):
@@ -91,16 +95,20 @@ class Unit(Record):
 
     gains: Annotated[Array[float], MAX_FIGURES]  # the worth of its attack on each enemy
     losses: Annotated[Array[float], MAX_FIGURES]  # and of each enemy's on it
-    frailty: float  # their mean
+    might: float  # the mean of its gains
+    frailty: float  # and of its losses
     count: int
     options: Annotated[Array[Option], MAX_OPTIONS]
 
 
 class Force(Record):
+    """A side, measured against the figures that it faces."""
+
     figures: int
     power: float
     toughness: float
-    powers: Annotated[Array[float], MAX_FIGURES]
+    powers: Annotated[Array[float], MAX_FIGURES]  # by figure: from the share of a life that its attack takes
+    toughnesses: Annotated[Array[float], MAX_FIGURES]  # from the attacks that it takes to fell
 
 
 class Council(Record):
@@ -135,22 +143,28 @@ def in_mood(mood: Array[float], council: Council) -> float:
 
 
 @kernel
-def weigh_forces(state: Table, box: Box, c: Constants, council: Council) -> None:
-    """A side's strength is its power times its toughness, as in Lanchester's square law."""
+def weigh_forces(state: Table, box: Box, c: Constants, survey: Survey, council: Council) -> None:
+    """The lead compares the turns that each side would need to fell the other."""
+    own, enemy = council.forces[0], council.forces[1]
+    for number in range(state.sides[state.seat].count):
+        for other in range(state.sides[1 - state.seat].count):
+            duel = survey.outlooks[number].duels[other]
+            own.powers[number] += duel.dealt.share
+            enemy.toughnesses[other] += duel.dealt.share
+            enemy.powers[other] += duel.taken.share
+            own.toughnesses[number] += duel.taken.share
     for place in range(SEATS):
         side, force = state.sides[state.seat ^ place], council.forces[place]
-        force.power = force.toughness = TINY
         for number in range(side.count):
-            figure = side.figures[number]
-            if figure.life:
-                kind = box.kinds[figure.kind]
+            if side.figures[number].life:
+                kind = box.kinds[side.figures[number].kind]
                 handiness = c.power_reach * min(pattern_size(kind.pattern), 24) / 8 + c.power_move * kind.move / 2
-                force.powers[number] = (kind.attack + TINY) ** c.power_exponent * math.exp(handiness)
+                force.powers[number] = (force.powers[number] + TINY) ** c.power_exponent * math.exp(handiness)
+                force.toughnesses[number] = 1 / (force.toughnesses[number] + TINY)
                 force.figures += 1
                 force.power += force.powers[number]
-                force.toughness += figure.life * kind.defence
-    own, enemy = council.forces[0], council.forces[1]
-    ratio = math.sqrt(own.power / enemy.power * own.toughness / enemy.toughness)
+                force.toughness += force.toughnesses[number]
+    ratio = math.sqrt(own.toughness / enemy.toughness)
     council.lead, council.late = (ratio - 1) / (ratio + 1), state.turn / (2 * box.turn_limit)
     if box.holder_wins:  # the clock runs against the attacker, however strong, so it must fight as if it led
         urge = -1.0 if state.defender == state.seat else 1.0
@@ -159,10 +173,10 @@ def weigh_forces(state: Table, box: Box, c: Constants, council: Council) -> None
 
 
 @kernel
-def harm(box: Box, force: Force, number: int, figure: Figure, odds: Odds, kill: float, toughness: float) -> float:
+def harm(force: Force, number: int, odds: Odds, kill: float, toughness: float) -> float:
     """How much of its side's strength an attack on this figure takes."""
     of_power = (odds.share + abs(kill) * odds.kill) * force.powers[number] / force.power
-    return of_power + abs(toughness) * odds.damage * box.kinds[figure.kind].defence / force.toughness
+    return of_power + abs(toughness) * odds.share * force.toughnesses[number] / force.toughness
 
 
 @kernel
@@ -170,11 +184,11 @@ def weigh_attacks(state: Table, box: Box, c: Constants, survey: Survey, council:
     own, enemy = state.sides[state.seat], state.sides[1 - state.seat]
     all_gains = all_losses = TINY
     for number in range(own.count):
-        unit, figure = council.units[number], own.figures[number]
+        unit = council.units[number]
         for other in range(enemy.count):
-            duel, target = survey.outlooks[number].duels[other], enemy.figures[other]
-            unit.gains[other] = harm(box, council.forces[1], other, target, duel.dealt, c.kill, c.toughness)
-            unit.losses[other] = harm(box, council.forces[0], number, figure, duel.taken, c.own_kill, c.own_toughness)
+            duel = survey.outlooks[number].duels[other]
+            unit.gains[other] = harm(council.forces[1], other, duel.dealt, c.kill, c.toughness)
+            unit.losses[other] = harm(council.forces[0], number, duel.taken, c.own_kill, c.own_toughness)
             all_gains, all_losses = all_gains + unit.gains[other], all_losses + unit.losses[other]
 
     pairs, caution = council.forces[0].figures * council.forces[1].figures, math.exp(in_mood(c.caution, council))
@@ -191,6 +205,7 @@ def weigh_attacks(state: Table, box: Box, c: Constants, survey: Survey, council:
                 unit.frailty += loss / council.forces[1].figures
                 unit.losses[other] = loss * fear * (stake if defends and number == state.holder else 1.0)
                 unit.gains[other] *= pairs / all_gains * (stake if not defends and other == state.holder else 1.0)
+                unit.might += unit.gains[other] / council.forces[1].figures
                 appeal += unit.gains[other] / (2 + distance(box, own.figures[number].cell, target.cell))
         if appeal > most:
             council.prey, most = target.cell, appeal
@@ -215,7 +230,8 @@ def list_options(
     explore(state.board, box, figure.cell, 0 if figure.moved else move, walk)
     at_hand = NOBODY if figure.struck else best_target(unit, int(outlook.targets.on[figure.cell]))
     per_step, per_off_centre = in_mood(c.steps, council), in_mood(c.centre, council)
-    per_distance = in_mood(c.nearness, council) + c.frail_nearness * (min(unit.frailty, 3.0) - 1)
+    might, frailty = min(unit.might, 3.0) - 1, min(unit.frailty, 3.0) - 1
+    per_distance = in_mood(c.nearness, council) + c.frail_nearness * frailty + c.mighty_nearness * might
     unit.count = walk.count
     for index in range(walk.count):
         cell, option = walk.cells[index], unit.options[index]
@@ -228,8 +244,9 @@ def list_options(
         if target != NOBODY:
             worth += unit.gains[target] + c.strike_first * first
             worth += c.doomed * outlook.duels[target].dealt.kill * unit.losses[target]
+        option.hunted = survey.hunters.on[cell] != 0
         if steps <= move:
-            worth += c.ready + c.ready_safely * (survey.hunters.on[cell] == 0) + c.in_reach * (steps == 0)
+            worth += c.ready + c.mighty_ready * might + c.ready_safely * (not option.hunted) + c.in_reach * (steps == 0)
         worth -= per_step * steps + per_distance * nearest(box, enemy, cell) + per_off_centre * off_centre(box, cell)
         option.worth = worth - c.prey * distance(box, cell, council.prey)
         option.cell, option.target, option.strikes_first = cell, target, first
@@ -253,6 +270,7 @@ def teamwork(box: Box, c: Constants, council: Council, plan: Plan, number: int, 
             if apart == 0:
                 return -math.inf
             worth -= council.together * apart + c.crowding * (apart == 1)
+            worth -= c.together_in_danger * (option.hunted != theirs.hunted) * max(apart - 3, 0) / figures
             worth += c.focus * (option.target != NOBODY and option.target == theirs.target)
     return worth
 
@@ -270,7 +288,7 @@ def revise(
     for index in range(unit.count):
         option = unit.options[index]
         worth = float(option.worth)
-        if start and survey.hunters.on[option.cell]:
+        if start and option.hunted:
             for other in range(enemies):
                 loss = threat(c, survey, unit, option.cell, other)
                 worth -= c.every_threat * loss + max(0.0, loss - replies.best[other])
@@ -362,7 +380,7 @@ def choose(state: Table, box: Box, actions: Array[int], c: Constants, stream: St
         return choose_cell(state, box, actions, c, stream)
     survey, council, own = new_survey(), new_council(), state.sides[state.seat]
     take_survey(state, box, survey)
-    weigh_forces(state, box, c, council)
+    weigh_forces(state, box, c, survey, council)
     weigh_attacks(state, box, c, survey, council)
     for number in range(own.count):
         if own.figures[number].life:

@@ -22,6 +22,7 @@ class Features(Record):
     """The figure is the one that acts or is recruited; for `army`, the commander. The cell is where it then stands.
 
     A move's attack is the one that it could make from there that takes the largest share of a target's life.
+    `end` describes all figures where they stand: see `describe_end`.
     """
 
     life: Annotated[float, "the figure's life left / 8"]
@@ -38,8 +39,8 @@ class Features(Record):
     target_attack: Annotated[float, "the target's attack / 8"]
     target_holder: Annotated[float, "whether the target holds the Aleph"]
     helpers: Annotated[float, "other own figures that can still attack that target in this turn / 2"]
-    share_here: Annotated[float, "the largest `share` that the figure can take without moving; for `end`, all figures'"]
-    share_best: Annotated[float, "the largest that it can take in this turn; for `end`, all figures' together"]
+    share_here: Annotated[float, "the largest `share` that the figure can take without moving"]
+    share_best: Annotated[float, "the largest that it can take in this turn"]
     threat: Annotated[float, "the shares of its life, x 2, that the enemies who could strike the cell next turn take"]
     threat_change: Annotated[float, "that, less the same for the cell that it leaves"]
     watched: Annotated[float, "the part of `threat` that comes from enemies who need not move"]
@@ -66,6 +67,14 @@ class Chances(Record):
 
 
 new_chances = scratch(Chances)
+
+
+@kernel
+def count_bits(figures: int) -> int:
+    count = 0
+    for number in range(MAX_FIGURES):
+        count += figures >> number & 1
+    return count
 
 
 @kernel
@@ -107,14 +116,12 @@ def describe_place(state: Table, box: Box, survey: Survey, number: int, cell: in
     outlook, enemy = survey.outlooks[number], state.sides[1 - state.seat]
     hunters, watchers = int(survey.hunters.on[cell]), int(survey.watchers.on[cell])
     threat = watched = lured = 0.0
-    count = 0
     for other in range(enemy.count):
         share = 2 * outlook.duels[other].taken.share * (hunters >> other & 1)
         threat += share
         watched += share * (watchers >> other & 1)
         lured += share * (~busy >> other & 1)
-        count += hunters >> other & 1
-    out.threat, out.watched, out.lured, out.hunters = threat, watched, lured, count / 2
+    out.threat, out.watched, out.lured, out.hunters = threat, watched, lured, count_bits(hunters) / 2
     out.steps = outlook.steps.on[cell] / 4
     out.ready = out.steps <= out.move / 2
     out.enemy_distance = nearest(box, enemy, cell) / 4
@@ -188,6 +195,25 @@ def describe_move(state: Table, box: Box, survey: Survey, chances: Chances, acti
 
 
 @kernel
+def describe_end(state: Table, survey: Survey, chances: Chances, out: Features) -> None:
+    own, alive, hunters = state.sides[state.seat], 0, 0
+    for number in range(own.count):
+        if own.figures[number].life:
+            alive, hunters = alive + 1, hunters | int(survey.hunters.on[own.figures[number].cell])
+    out.hunters = count_bits(hunters) / 2
+    for number in range(own.count):
+        stay = chances.stays[number]
+        out.share_here += stay.share_here
+        out.share_best += stay.share_best
+        out.lured += stay.lured
+        out.threat += stay.threat / alive
+        out.watched += stay.watched / alive
+        out.enemy_distance += stay.enemy_distance / alive
+        out.friend_distance += stay.friend_distance / alive
+        out.off_centre += stay.off_centre / alive
+
+
+@kernel
 def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> None:
     if state.phase != Phase.BATTLE:
         for index in range(len(actions)):
@@ -206,6 +232,4 @@ def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> N
             features.unspent = not own.figures[number].moved
             describe_attack(state, box, survey, chances, number, column_of(box.actions.attack, action), features)
         else:
-            for number in range(own.count):
-                features.share_here += chances.stays[number].share_here
-                features.share_best += chances.stays[number].share_best
+            describe_end(state, survey, chances, features)
