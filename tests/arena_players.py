@@ -95,6 +95,10 @@ class Crashes(Plain):
         os._exit(1)
 
 
+def lacks_its_file(game, seed):
+    return Path("no.weights").read_bytes()
+
+
 def cannot_be_made(game, seed):
     raise RuntimeError("no weights")
 

@@ -80,6 +80,7 @@ def test_a_withdrawn_agent_is_one_line_of_warning_and_status_1_with_the_results(
         ("eval alea .", "neither a checkpoint"),
         ("eval alea no_such_module:make", "cannot import"),
         ("eval alea arena_players:Raises --games 1", "raised RuntimeError"),
+        ("arena alea random m=arena_players:lacks_its_file", "(while making agent m)"),
         ("eval alea", "required: AGENT"),
         ("eval alea random --players 9", "the choices are 2, 3, 4, 5"),
         ("eval alea random --variant retial", "did you mean 'retail'"),

@@ -117,7 +117,9 @@ def enter(given: Given, game: Game, *, greedy: bool, trust: bool, label: str | N
     label, folder = label or own_label, _checkpoint_folder(given, name)
     try:
         ludarium.agent(folder or name, game, 0, greedy=greedy, trust=trust)
-    except (ValueError, OSError, ImportError):
+    except (ValueError, OSError, ImportError) as error:
+        if folder is None and name not in str(error):
+            error.add_note(f"(while making agent {printable(label)})")
         raise
     except (Exception, SystemExit):
         pass  # no mistake in the name but a fault of the agent's, which is reported as such when it is to play
