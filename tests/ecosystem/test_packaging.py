@@ -103,7 +103,8 @@ def read_only(environment):
 
 def test_the_last_commit_installs_from_its_url_and_trains_read_only(tmp_path, as_user):
     environment = new_environment(tmp_path / "environment")
-    install(environment, f"ludarium[train] @ git+{ROOT.as_uri()}", TORCH)
+    url = ROOT.as_uri().replace("file:///", "file://localhost/")  # after a name, Python 3.11's own pip wants a host
+    install(environment, f"ludarium[train] @ git+{url}", TORCH)
     ludarium = program(environment, "ludarium")
     with read_only(environment) as prefix:
         assert "Compiling the rules" in as_user(*prefix, ludarium, *TRAIN).stderr

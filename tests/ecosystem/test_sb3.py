@@ -68,7 +68,6 @@ def test_masks_reach_stock_maskable_ppo_through_wrappers(name, action_features):
     learn_and_evaluate("MultiInputPolicy" if action_features else "MlpPolicy", envs(), envs())
 
 
-@pytest.mark.filterwarnings("ignore:.*render_mode")
 def test_masks_reach_it_from_the_plain_gymnasium_env():
     learn_and_evaluate("MlpPolicy", *(make_vec_env("ludarium/alea-v0", 2, env_kwargs=STRICT) for _ in range(2)))
 
