@@ -158,7 +158,6 @@ def refereed(game, style, seed, check_every=1):
 def test_the_referee_agrees_on_every_decision(variant, style, games):
     tally = sum((refereed(aleph(variant), style, seed + 100 * bool(variant)) for seed in range(games)), Counter())
     assert tally["fall"] > games
-    assert style != "heuristic" or tally["aleph"] > games  # it changed hands
 
 
 @pytest.mark.parametrize("files", [25, pytest.param(200, marks=pytest.mark.slow)])
@@ -168,6 +167,7 @@ def test_the_referee_agrees_on_random_components(files):
         game = ludarium.game("aleph", components=random_components(rng, 2))
         tally += refereed(game, ("aggressive", "heuristic")[seed % 2], seed, check_every=4)
     assert tally["fall"] > files / 2
+    assert tally["aleph"] > files  # it changed hands
 
 
 def test_a_position_is_under_4_kb():

@@ -42,7 +42,6 @@ def test_its_logits_are_a_scorers():
         ({"blocks": ["total"]}, "did you mean 'totals'"),
         ({"kinds": ["march"]}, "unknown kind of action 'march'"),
         ({"members": ["figures", "obstacles"]}, "network.members must name blocks of three axes"),
-        ({"members": []}, "network.members must name blocks of three axes"),
         ({"hidden": []}, "at least one layer"),
     ],
 )

@@ -1,5 +1,6 @@
 """A scorer for games with sets of like things, such as figures, whose order means nothing."""
 
+import math
 from collections.abc import Sequence
 
 import torch
@@ -57,17 +58,17 @@ class PoolingScorer(Scorer):
         self.trunk = layers([width, *hidden])
 
     def _sets(self, observation: Tensor) -> Tensor:
-        members = torch.cat([observation[:, span].unflatten(1, shape) for span, shape in self.member_spans], dim=3)
+        members = torch.cat([observation[:, span].view(-1, *shape) for span, shape in self.member_spans], dim=3)
         present = members.any(dim=3, keepdim=True)
         sums: Tensor = (self.encoder(members) * present).sum(dim=2)
-        return sums.flatten(1) / members.shape[2] ** 0.5
+        return sums.flatten(1) / math.sqrt(members.shape[2])
 
     def _mean_features(self, decisions: Decisions) -> Tensor:
         count, features = len(decisions.observation), decisions.features
         slots = decisions.row * self.slots + self.slot_of[decisions.action]
         sums = features.new_zeros(count * self.slots, self.num_features).index_add_(0, slots, features)
         means = sums / torch.bincount(slots, minlength=len(sums)).clamp(min=1)[:, None]
-        return means.unflatten(0, (count, self.slots))[:, :-1].flatten(1)
+        return means.view(count, self.slots, self.num_features)[:, :-1].flatten(1)
 
     def logits(self, summary: Tensor, decisions: Decisions) -> Tensor:
         """The same as `Scorer`'s, in fewer passes over the entries: the kind joins the features, as one-hot."""

@@ -28,7 +28,8 @@ class _Foil:
         so_far = view.action_mask[:, self._actions].cumsum(axis=1)
         ticket = self._rng.random(len(view)) * so_far[:, -1]
         chosen = self._actions[(so_far > ticket[:, None]).argmax(axis=1)]
-        return np.where(so_far[:, -1] > 0, chosen, self._end)
+        actions: NDArray[np.int64] = np.where(so_far[:, -1] > 0, chosen, self._end)
+        return actions
 
 
 def idle(game: Game, seed: int | None = None) -> _Foil:

@@ -109,11 +109,12 @@ class AlephPainter(Painter[Table, AlephNarrator]):
         self.furthest = min(max(distances, default=1), max(self.columns, self.rows) - 1)
         self.headline()
 
+        choosing = self.task in (Task.ARMY, Task.RECRUIT)
+        if choosing:
+            self.muster(scene.panel(ROSTER, 1))
         self.board(scene.panel(self.rows * self.step + 36, 0))
         self.key(scene.panel(2 * ROSTER - BOARD - 36, 0))
-        if self.task in (Task.ARMY, Task.RECRUIT):
-            self.muster(scene.panel(ROSTER, 1))
-        else:
+        if not choosing:
             self.roster(1 - self.near)
         self.roster(self.near)
         self.offer_actions()
