@@ -157,4 +157,5 @@ def test_a_gif_has_a_frame_for_each_step_that_its_seat_saw(path):
             assert animation.n_frames == frames
             animation.seek(frames - 1)
             last = np.array(animation.convert("RGB"), int)
-        assert abs(last - Picture(end_of(replay), seat).array()).mean() < 2
+        drawn = Picture(end_of(replay), seat).array()
+        assert abs(last - drawn).mean() < 1 and (last[0, 0] == drawn[0, 0]).all()

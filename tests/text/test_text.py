@@ -55,7 +55,7 @@ def test_the_rules_are_the_whole_rulebook_with_this_tables_components(name):
     rules, letter = started(name).rules, {"alea": "A", "cetatea": "C", "aleph": "L"}[name]
     numbers = [int(number) for number in re.findall(rf"^- \*\*{letter}(\d+)", rules, re.MULTILINE)]
     assert numbers == list(range(1, {"A": 20, "C": 18, "L": 14}[letter]))
-    assert not re.search(r"\([TPH]\)|ludarium\.game|\]\(|## Spaces", rules)
+    assert not re.search(r"\b[TPH]\b|ludarium\.game|\]\(|## Spaces|## Known traits", rules)
     assert {"alea": "rounds: {4: 2}", "cetatea": "rounds: 1\n", "aleph": "turn_limit: 6\n"}[name] in rules
 
 

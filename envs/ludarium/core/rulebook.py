@@ -9,7 +9,9 @@ import yaml
 if TYPE_CHECKING:
     from ludarium.core.game import Game
 
-_SOURCES = re.compile(r"\s+\((?:[TPH]|[^()]*\b(?:is|are|all) [TPH])\)")
+_SOURCES = re.compile(
+    r"\s+\((?:[TPH]|[^()]*\b(?:is|are|all) [TPH])\)|(?<=\()[TPH]; |(?<=\.) [^.()]*\b(?:is|are) [TPH]\."
+)
 _NOT_FOR_PLAYERS = re.compile(
     r"^```.*?^```\n+|^The marks T, P and H.*?\n\n|^## Known traits.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL
 )
@@ -31,7 +33,9 @@ def rules_text(game: "Game") -> str:
         page = definition.rulebook.read_text(encoding="utf-8").partition("\n## Components")[0]
         book = _LINK.sub(r"\1", _SOURCES.sub("", _NOT_FOR_PLAYERS.sub("", page))).strip()
     variant = f"the variant `{game.variant}`" if game.variant else "no variant"
-    components = yaml.safe_dump(game.components, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    components = yaml.safe_dump(
+        game.components, sort_keys=False, allow_unicode=True, default_flow_style=None, width=999
+    )
     return (
         f"{book}\n\n## This table\n\nThere are {game.num_players} players, numbered from 0, and {variant}. "
         f"These components are in play, and hold wherever the rules above give other numbers.\n\n"

@@ -1,7 +1,6 @@
 """A game kept as its seed and actions, and the JSON file that holds one."""
 
 import hashlib
-import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +8,6 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any
 
-from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ludarium.core.events import Entry
@@ -17,11 +15,11 @@ from ludarium.core.game import Game
 from ludarium.core.state import State
 from ludarium.core.stream import checked_seed
 from ludarium.core.wording import shown
+from ludarium.render.gif import animation
 from ludarium.render.pictures import Picture
 
 FORMAT, VERSION = "ludarium-replay", 1
 MAX_BYTES = 64 * 2**20
-LAST_FRAME_MS = 3000
 
 File = str | os.PathLike[str]
 
@@ -219,25 +217,10 @@ class Replay:
             if (drawn := picture.svg()) != last:
                 pictures.append(picture)
                 last = drawn
-        _write(path, _gif(pictures, round(1000 / fps)))
+        _write(path, animation(pictures, round(1000 / fps)))
 
     def __repr__(self) -> str:
         return f"<Replay of {self.game.id}, {len(self._steps)} steps{'' if self._end.is_over else ', unfinished'}>"
-
-
-def _gif(pictures: Sequence[Picture], milliseconds: int) -> bytes:
-    """All frames share one palette, so that each stores only what has changed."""
-    samples = [pictures[(len(pictures) - 1) * part // 3].image() for part in range(4)]
-    width, height = samples[0].size
-    sheet = Image.new("RGB", (width, height * len(samples)))
-    for index, sample in enumerate(samples):
-        sheet.paste(sample, (0, index * height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
-    frames = (picture.image().quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
-    durations, out = [milliseconds] * (len(pictures) - 1) + [LAST_FRAME_MS], io.BytesIO()
-    timing = durations if len(durations) > 1 else LAST_FRAME_MS
-    next(frames).save(out, "GIF", save_all=True, append_images=frames, duration=timing, loop=0, optimize=False)
-    return out.getvalue()
 
 
 def _write(path: File, data: bytes) -> None:

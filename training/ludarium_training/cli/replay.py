@@ -1,6 +1,7 @@
 """`ludarium replay`."""
 
 import argparse
+import sys
 from itertools import islice
 from pathlib import Path
 
@@ -74,6 +75,7 @@ def run(argv: list[str]) -> int:
     if args.save:
         replay.save(args.save)
     if args.gif:
+        print(f"Drawing {len(replay.actions)} steps into {args.gif}", file=sys.stderr)
         replay.save_gif(args.gif, args.seat, args.fps)
     if not (args.save or args.gif):
         require("play", "The page (unlike --gif)")

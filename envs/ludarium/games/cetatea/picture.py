@@ -38,9 +38,9 @@ def _gem(panel: Panel, x: float, y: float, size: float, value: object) -> None:
     panel.text(x, y - size * 0.15, value, size * 0.95, INK, "middle", bold=True, fit=size * 1.5)
 
 
-def _pawn(panel: Panel, turns: float, seat: int) -> None:
-    """A pin that stands in the courtyard and points at its square."""
-    x, y = polar(*CENTRE, INNER - 16, turns)
+def _pawn(panel: Panel, turns: float, seat: int, behind: int) -> None:
+    """A pin that stands in the courtyard, behind so many others, and points at its square."""
+    x, y = polar(*CENTRE, INNER - 16 - 27 * behind, turns)
     head = [polar(x, y, 12.5, turns + 0.14 + step * 0.72 / 20) for step in range(21)]
     panel.polygon([*head, polar(x, y, 22, turns)], SEATS[seat], WHITE, weight=1.2)
     panel.text(x, y, f"P{seat}", 12, WHITE, "middle", bold=True)
@@ -181,17 +181,8 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
         self.sites(panel)
         squares = [min(int(self.state.players[seat].pawn), last + 1) for seat in self.seats]
         for seat, square in enumerate(squares):
-            place = squares[:seat].count(square)
-            middle = self.bearing(square + (square > last) / 2)
-            if square == 0:
-                continue
-            if place == 0:
-                _pawn(panel, middle, seat)
-            else:  # those who share the square queue behind the first
-                x, y = polar(*CENTRE, INNER - 16, middle - place * 0.031)
-                panel.line([(x, y), polar(*CENTRE, INNER + 4, middle)], SEATS[seat], 1.5)
-                panel.circle(x, y, 12, SEATS[seat], WHITE, weight=1.2)
-                panel.text(x, y, f"P{seat}", 12, WHITE, "middle", bold=True)
+            if square:
+                _pawn(panel, self.bearing(square + (square > last) / 2), seat, squares[:seat].count(square))
         self.key(panel)
 
     def start(self, panel: Panel) -> None:
@@ -243,7 +234,7 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
         names = dict(sorted((dict.fromkeys(track.gates, "Gate") | track.objectives).items()))
         step = min(15.5, 178 / len(names))
         for row, (square, name) in enumerate(names.items()):
-            x, y = CENTRE[0] - 84, CENTRE[1] + (row - (len(names) - 1) / 2) * step - 4
+            x, y = CENTRE[0] - 74, CENTRE[1] + (row - (len(names) - 1) / 2) * step - 4
             holder, is_gate = int(self.state.holder[square]), square in track.gates
             _site(panel, x + 10, y, step * 0.33, is_gate, MUTED if holder == NOBODY else SEATS[holder])
             panel.text(x + 32, y, square, step * 0.76, MUTED, "end")
@@ -273,7 +264,7 @@ class CetateaPainter(Painter[Table, CetateaNarrator]):
         panel.text(14, 19, "The time map", 15, bold=True)
         panel.text(WIDTH - 14, 19, "Stars connect. Treasures score once carried to the exit.", 12, MUTED, "end")
         size = 13 if network.places <= 40 else 10.5
-        points = [(x + 48, y + 66) for x, y in lay_out(network, WIDTH - 72, panel.height - 104, size * 3.3)]
+        points = [(x + 48, y + 66) for x, y in lay_out(network, WIDTH - 72, panel.height - 110, size * 3.3)]
         for one, other in links(network):
             panel.line([points[one], points[other]], tint(PORTAL, 0.6), 3)
         for place, (x, y) in enumerate(points):
