@@ -163,7 +163,10 @@ def test_resuming_imports_nothing_that_a_stored_run_names(trained, tmp_path):
 
 
 def test_init_starts_from_an_agents_network_and_weights(trained, tmp_path):
-    tuned = train("experiment=smoke", "progress=false", f"init={trained}", "ppo.learning_rate=0", f"out={tmp_path}")
+    overrides = ["experiment=smoke", "progress=false", f"init={trained}", "ppo.learning_rate=0", f"out={tmp_path}"]
+    (config,) = compose_jobs(overrides)
+    tuned = train(config)
+    assert train(config | {"resume": True}) == tuned
     assert final_files(tuned)[0] == final_files(trained)[0]
     assert train(f"out={tmp_path}", f"init={trained}", "resume=true", "total_steps=2500") == tuned
 

@@ -7,16 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ludarium_training.cluster import connected
-from ludarium_training.ppo.folder import new_folder, stored_config
+from ludarium_training.ppo.folder import new_folder
 from ludarium_training.ppo.run import train
 
 Config = dict[str, Any]
-
-
-def resumable(config: Config) -> Config:
-    """A run that began from `init` goes on with that agent's network, not with the one that its config named."""
-    stored = stored_config(Path(config["out"]).expanduser()) if config["resume"] and config["init"] else None
-    return config | ({"network": stored.network, "action_features": stored.action_features} if stored else {})
 
 
 def _train_there(config: Config, working_folder: str) -> Path | str:
@@ -26,7 +20,7 @@ def _train_there(config: Config, working_folder: str) -> Path | str:
     os.chdir(working_folder)
     sys.path.append(working_folder)
     try:
-        return train(resumable(config | {"resume": True, "progress": False}))
+        return train(config | {"resume": True, "progress": False})
     except (ValueError, OSError, ImportError) as error:
         return str(error)
 

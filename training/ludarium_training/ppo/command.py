@@ -44,7 +44,7 @@ def main(argv: list[str]) -> None:
         return
     for config in map(validated, jobs):  # so that a sweep's last job does not fail hours in
         game = config.game.make()
-        if config.out is not None and not (config.resume and config.init):
+        if config.out is not None:
             check_free(Path(config.out).expanduser(), settled(config, game))
     for run in map(train, jobs) if args.cluster is None else train_on_cluster(jobs, args.cluster):
         print(f"Trained {run}")

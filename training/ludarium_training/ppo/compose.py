@@ -138,7 +138,7 @@ def _resumed(config: dict[str, Any], overrides: Sequence[str]) -> dict[str, Any]
         source, target = config, merged
         for section in sections:
             source, target = source.get(section) or {}, target.get(section) or {}
-        if last in source and not (stored.init and (*sections, last)[0] in ("network", "action_features")):
+        if last in source:
             target[last] = source[last]
     for name in set(_imports(merged)) - set(_imports(config)):
         if not run.trust:

@@ -16,7 +16,7 @@ from ludarium_training.ppo import storage
 from ludarium_training.ppo.agent import NetworkAgent
 from ludarium_training.ppo.algorithm import SelfPlayPPO
 from ludarium_training.ppo.config import Config, validated
-from ludarium_training.ppo.folder import claimed, new_folder
+from ludarium_training.ppo.folder import claimed, new_folder, stored_config
 from ludarium_training.ppo.logs import Logs
 from ludarium_training.ppo.network import Network
 
@@ -61,9 +61,14 @@ def _borrowed_torch(config: Config) -> Iterator[None]:
 
 
 def settled(config: Config, game: ludarium.Game) -> Config:
-    """The config as it is stored: it holds the components themselves, so that their file may change or go."""
-    table = config.game.model_copy(update=game.options)
-    return config.model_copy(update={"game": table})
+    """The config as it is stored. It holds the components themselves, so that their file may change or go.
+
+    A run that began from `init` goes on with that agent's network, not with the one that its config named.
+    """
+    changes: dict[str, Any] = {"game": config.game.model_copy(update=game.options)}
+    if config.resume and config.init and (stored := stored_config(Path(str(config.out)).expanduser())):
+        changes |= {"network": stored.network, "action_features": stored.action_features}
+    return config.model_copy(update=changes)
 
 
 def _first_network(config: Config, game: ludarium.Game) -> tuple[Config, Network, list[str]]:
