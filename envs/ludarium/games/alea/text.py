@@ -8,6 +8,18 @@ from ludarium.games.alea.scoring import card_points, house, new_housing, open_sc
 from ludarium.games.alea.state import BY_FACE, CARDS_DRAWN, GREY, Box, Offer, Phase, Table, Told
 
 COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "grey")
+CARD_TITLES = tuple(name.replace("_", " for ").capitalize() for name in CARD_NAMES)
+DEEDS = {
+    "temple": "adds dice that sum to {} to the Temple",
+    "senate": "now has {} in the Senate",
+    "castrum": "now has {} in the Castrum",
+    "forum": "places {} in the Forum",
+    "latrine": "puts a die in the Latrine",
+    "mark": "marks a {} for a re-roll",
+    "reroll": "spends a token to re-roll",
+    "province": "takes the province {}",
+    "patrician": "takes the patrician {}",
+}
 TASKS = {
     Phase.PLACE: "place dice",
     Phase.MARK: "mark more dice or re-roll",
@@ -62,6 +74,10 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
                 return f"patrician {self.patrician(number)}"
         return word
 
+    def _deed(self, action: int) -> str:
+        word, _, detail = self._name(action).partition(" ")
+        return DEEDS[word].format(detail)
+
     def action_name(self, state: Table, action: int) -> str:
         return self._name(action)
 
@@ -77,7 +93,7 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
             case Told.ROLL:
                 return f"{who}'s dice show {_dice([a << 4 >> 4 * face & 15 for face in range(BY_FACE)])}."
             case Told.ACTION:
-                return f"{who} chooses {self._name(a)}."
+                return f"{who} {self._deed(a)}."
             case Told.FORTUNA_DRAWN:
                 return f"{who} draws a Fortuna tile worth {a}."
             case Told.PUSHED_OUT:
@@ -85,9 +101,9 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
             case Told.FORTUNA_KEPT:
                 return f"{who} keeps a Fortuna tile worth {a}."
             case Told.CARD_SEEN:
-                return f"{who} may keep {CARD_NAMES[a]}."
+                return f"{who} may keep {CARD_TITLES[a]}."
             case Told.CARD_KEPT:
-                return f"{who}'s new card is {CARD_NAMES[a]}."
+                return f"{who}'s new card is {CARD_TITLES[a]}."
             case Told.CARD_TAKEN:
                 return f"{who} keeps a Senate card."
             case Told.TOKENS:
