@@ -2,11 +2,11 @@ defaults:
   - default
   - _self_
 
-heuristic: 0.7
+heuristic: 0.85
 others:   # an agent that only waits for attacks cannot beat this one
   - {agent: "ludarium.games.aleph.foils:idle", share: 0.05}
 pool: 0.0
 
 # So that it learns to lead every army before it settles on one.
 random_kinds: [army, recruit]
-random_share: 0.25
+random_share: 0.4
