@@ -1,9 +1,9 @@
 # @package _global_
 defaults:
   - override /ppo: cetatea
-  - override /network: scorer
-  - override /opponents: default
+  - override /network: cetatea
+  - override /opponents: cetatea
 
 game:
   name: cetatea
-total_steps: 2e7
+total_steps: 1.3e7

@@ -2,10 +2,9 @@ defaults:
   - default
   - _self_
 
-steps: 64
-minibatch: 1024
-learning_rate: [3e-3, 0]
-entropy: [0.015, 0.003]
-gae_lambda: 0.7
-value_weight: 2.0
-reward_weight: 0.15
+learning_rate: [2.5e-3, 0]
+entropy: [0.015, 0]
+entropy_by_kind: {card: 3}   # battle cards must stay mixed, or self-play goes round in circles
+gae_lambda: 0.8
+value_weight: 4
+reward_weight: 0.1

@@ -1,7 +1,7 @@
 """The heuristic. It looks ahead through the turn's known moves, and draws its battle card from an equilibrium.
 
 `worth.py` values a position, `search.py` looks ahead, and `battle.py` values a hand. `bot.json` holds the constants,
-which were tuned in self-play. Of the secrets, all of these read only the deciding seat's own traps.
+which are frozen. Of the secrets, all of these read only the deciding seat's own traps.
 """
 
 import math

@@ -21,6 +21,9 @@ from ludarium.games.cetatea.time_map import other_soldier
 class Features(Record):
     moves_left: Annotated[float, "moves after the known ones that the leading pawn needs to finish, on average, / 8"]
     own_moves: Annotated[float, "this seat's known moves after this one / 2"]
+    others_saved: Annotated[float, "the sum of the opponents' `saved`, were each left alone"]
+    others_haul: Annotated[float, "the same for `slow_haul`"]
+    others_detour: Annotated[float, "the same for `detour`"]
     points: Annotated[float, "the points that it gives at once, or if it wins the Card Game, / 8"]
     found: Annotated[float, "the treasure picked up / 8"]
     load: Annotated[float, "the treasure then carried / 8"]
@@ -29,7 +32,9 @@ class Features(Record):
     rival_load: Annotated[float, "the treasure that it carries, where that is at stake, / 8"]
     rival_haul: Annotated[float, "`haul` for that opponent, were it left alone"]
     odds: Annotated[float, "the chance to win the duel of main cards, or the Card Game against its equilibrium"]
-    saved: Annotated[float, "the most treasure that it can save with this march and two more known ones / 8"]
+    saved: Annotated[
+        float, "the most treasure that it can save with this march, if it is one, and two more known ones / 8"
+    ]
     haul: Annotated[float, "the same, plus what it then carries times its chance to exit in two moves"]
     quick_haul: Annotated[float, "`haul`, with one move to exit"]
     slow_haul: Annotated[float, "`haul`, with four"]
@@ -151,22 +156,25 @@ def explore(box: Box, forecast: Forecast, seat: int, first: int, trip: Trip, bes
 
 
 @kernel
-def haul_of(state: Table, box: Box, forecast: Forecast, seat: int) -> float:
-    trip, best = new_trip(), new_prospects()
-    trip.lying, trip.place, trip.load = (
-        lying_treasures(state, box),
-        state.players[seat].soldier,
-        state.players[seat].carried,
-    )
+def prospects_of(state: Table, box: Box, forecast: Forecast, seat: int, best: Prospects) -> None:
+    trip, player = new_trip(), state.players[seat]
+    trip.lying, trip.place, trip.load = lying_treasures(state, box), player.soldier, player.carried
     explore(box, forecast, seat, 0, trip, best)
-    return best.haul
+
+
+@kernel
+def describe_prospects(best: Prospects, out: Features) -> None:
+    out.saved, out.gathered, out.detour, out.lure = best.saved / 8, best.gathered / 8, best.detour / 8, best.lure / 4
+    out.quick_haul, out.haul, out.slow_haul = best.quick_haul / 8, best.haul / 8, best.slow_haul / 8
 
 
 @kernel
 def describe_rival(state: Table, box: Box, forecast: Forecast, rival: int, on_map: bool, out: Features) -> None:
     out.aims, out.rival_lead = 1, bounded((score(state, box, rival) - score(state, box, state.seat)) / 32)
     if on_map:
-        out.rival_load, out.rival_haul = state.players[rival].carried / 8, haul_of(state, box, forecast, rival) / 8
+        best = new_prospects()
+        prospects_of(state, box, forecast, rival, best)
+        out.rival_load, out.rival_haul = state.players[rival].carried / 8, best.haul / 8
 
 
 @kernel
@@ -227,9 +235,8 @@ def describe_marches(state: Table, box: Box, forecast: Forecast, actions: Array[
             features.odds, features.points = contest.odds, (box.points.card_game + box.points.seal) / 8
             trip.load += state.players[rival].carried
         explore(box, forecast, seat, 1, trip, best)
-        features.load, features.saved, features.haul = trip.load / 8, best.saved / 8, best.haul / 8
-        features.quick_haul, features.slow_haul = best.quick_haul / 8, best.slow_haul / 8
-        features.gathered, features.detour, features.lure = best.gathered / 8, best.detour / 8, best.lure / 4
+        describe_prospects(best, features)
+        features.load = trip.load / 8
         features.contested = features.found * in_reach.marked[place]
         features.exposed = threats.marked[trip.place] and trip.place != box.start
         features.load_exposed, features.load_trapped = features.load * features.exposed, features.load * traps
@@ -264,7 +271,7 @@ def describe_cards(state: Table, box: Box, forecast: Forecast, actions: Array[in
     describe_rival(state, box, forecast, state.rival if attacks else state.mover, state.gate == NONE, shared)
     if state.gate == NONE:
         shared.points = (box.points.card_game + box.points.seal) / 8
-        shared.load, shared.haul = state.players[state.seat].carried / 8, haul_of(state, box, forecast, state.seat) / 8
+        shared.load = state.players[state.seat].carried / 8
     else:
         describe_gate(state, box, state.gate, shared)
         conquest = gate_points(state, box) + box.points.seal + box.points.conquest
@@ -305,6 +312,21 @@ def describe_choice(state: Table, box: Box, forecast: Forecast, action: int, out
 
 
 @kernel
+def describe_seat(state: Table, box: Box, forecast: Forecast, seat: int, out: Array[Features]) -> None:
+    """A soldier's prospects from where it stands, which are the same for every action."""
+    best = new_prospects()
+    prospects_of(state, box, forecast, seat, best)
+    for index in range(len(out)):
+        features = out[index]
+        if seat == state.seat:
+            describe_prospects(best, features)
+        else:
+            features.others_saved += best.saved / 8
+            features.others_haul += best.slow_haul / 8
+            features.others_detour += best.detour / 8
+
+
+@kernel
 def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> None:
     forecast, moves_left, own_moves = new_forecast(), np.inf, 0
     foresee(state, box, state.seat, forecast)
@@ -315,9 +337,11 @@ def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> N
     else:
         for index in range(len(actions)):
             describe_choice(state, box, forecast, actions[index], out[index])
-    for seat in range(box.num_players):
-        moves_left = min(moves_left, box.squares[forecast.pawns[seat]].moves_left * (forecast.finisher == NOBODY))
     for index in range(int(state.phase == Phase.MARCH), forecast.count):
         own_moves += forecast.landings[index].seat == state.seat and forecast.landings[index].steps > 0
+    for seat in range(box.num_players):
+        moves_left = min(moves_left, box.squares[forecast.pawns[seat]].moves_left * (forecast.finisher == NOBODY))
+        if seat != state.seat or state.phase != Phase.MARCH:
+            describe_seat(state, box, forecast, seat, out)
     for index in range(len(actions)):
         out[index].moves_left, out[index].own_moves = moves_left / 8, own_moves / 2
