@@ -3,7 +3,7 @@ defaults:
   - _self_
 
 heuristic: 0.85
-others:   # an agent that only waits for attacks cannot beat this one
+others:   # so that it learns to force a fight
   - {agent: "ludarium.games.aleph.foils:idle", share: 0.05}
 pool: 0.0
 
