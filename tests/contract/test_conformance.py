@@ -88,7 +88,7 @@ def test_200_determinizations_agree_with_what_the_seat_saw_and_are_not_all_the_t
     state, rng = ludarium.game(name).new_state(0, record=True), np.random.default_rng(0)
 
     def facts(of):
-        records = of._records.copy()
+        records = of.copy()._records  # a copy by NumPy would leave the padding between fields arbitrary
         records["streams"] = state._records["streams"]
         return records.tobytes()
 

@@ -86,7 +86,7 @@ def test_another_table_is_refused_and_other_components_warn(checkpoint):
 def test_a_strangers_checkpoint_runs_no_code_unless_trusted(checkpoint, tmp_path, monkeypatch):
     (tmp_path / "strangers_net.py").write_text("from ludarium_training.ppo.network import Mlp as Net")
     monkeypatch.syspath_prepend(tmp_path)
-    edit(checkpoint, network={"_target_": "strangers_net.Net", "hidden": [16]})
+    edit(checkpoint, network={"_target_": "strangers_net.Net", "hidden": [16], "scorer": [8]})
     with pytest.raises(ValueError, match="--trust"):
         ludarium.agent(checkpoint, GAME)
     assert "strangers_net" not in sys.modules
