@@ -8,6 +8,17 @@ from ludarium_training.cli import main
 if __name__ == "__main__":
     run = ludarium_training.train("game=alea", "total_steps=1.5e6", "checkpoint_every=1e5", "eval.games=100")
     early, *_, last = sorted(run.glob("checkpoints/step_*"))
-    command = ["arena", "alea", f"early={early}", f"last={last}", "heuristic", "random", "--games", "400"]
+    command = [
+        "arena",
+        "alea",
+        f"early={early}",
+        f"last={last}",
+        "heuristic",
+        "random",
+        "--games",
+        "800",
+        "--mixed",
+        "0",
+    ]
     print("ludarium", *command, flush=True)
     sys.exit(main(command))
