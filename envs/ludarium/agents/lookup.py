@@ -14,8 +14,15 @@ from ludarium.core.game import Game
 from ludarium.core.registry import imported
 from ludarium.core.wording import shown, unknown
 
-BUILT_IN: dict[str, Callable[[Game, int | None], Agent]] = {"random": RandomAgent, "heuristic": HeuristicAgent}
-OTHER_FORMS = ("the path of a checkpoint or run", "module:factory[:argument]", "text:module:function")
+_BOTS: dict[str, Callable[[Game, int | None], Agent]] = {"random": RandomAgent, "heuristic": HeuristicAgent}
+BUILT_IN = (*_BOTS, "pretrained")
+"""Names that never mean a path, even if there is a file of that name."""
+OTHER_FORMS = (
+    "search:SIMULATIONS",
+    "the path of a checkpoint or run",
+    "module:factory[:argument]",
+    "text:module:function",
+)
 
 _FACTORY = re.compile(r"([^\W\d][\w.]*:[^\W\d][\w.]*)(?::(.*))?", re.DOTALL)
 
@@ -33,11 +40,13 @@ def split_label(name: str | os.PathLike[str]) -> tuple[str, str]:
     return label, rest
 
 
-def _load_checkpoint(path: Path, game: Game, seed: int | None, options: dict[str, Any]) -> Agent:
+def _load_checkpoint(path: Path | None, game: Game, seed: int | None, options: dict[str, Any]) -> Agent:
+    """With no path, the agent that is shipped for this table."""
     for point in entry_points(group="ludarium.agents", name="checkpoint"):
         loaded: Agent = point.load()(path, game, seed, **options)
         return loaded
-    raise ValueError(f"{path} cannot be loaded, as Ludarium is on the path but not installed; run pip install on it")
+    what = path or "pretrained"
+    raise ValueError(f"{what} cannot be loaded, as Ludarium is on the path but not installed; run pip install on it")
 
 
 def agent(
@@ -45,9 +54,10 @@ def agent(
 ) -> Agent:
     """The agent with this name, for this game.
 
-    A name is `random`, `heuristic`, the path of a checkpoint or of a run (its latest checkpoint), or
-    `module:factory[:argument]`, which is called as `factory(game, seed[, argument])`. A `label=` before it is ignored.
-    `text:module:function` is a `TextAgent` that asks that function.
+    A name is `random`, `heuristic`, `search:SIMULATIONS`, `pretrained` (the checkpoint shipped for this table), the
+    path of a checkpoint or of a run (its latest checkpoint), or `module:factory[:argument]`, which is called as
+    `factory(game, seed[, argument])`. `text:module:function` is a `TextAgent` that asks that function. A `label=`
+    before a name is ignored.
 
     A checkpoint samples its actions unless `greedy`. One that names a network from outside Ludarium is loaded only
     with `trust`, as that imports the module which the file names.
@@ -57,10 +67,11 @@ def agent(
     if not isinstance(name, str | os.PathLike):
         raise ValueError(f"an agent's name is text or a path, not {shown(name)}")
     text = split_label(name)[1]
+    options = {"greedy": greedy, "trust": trust}
     if isinstance(name, str) and text in BUILT_IN:
-        return BUILT_IN[text](game, seed)
+        return _BOTS[text](game, seed) if text in _BOTS else _load_checkpoint(None, game, seed, options)
     if text and os.path.exists(path := os.path.expanduser(text)):
-        return _load_checkpoint(Path(path), game, seed, {"greedy": greedy, "trust": trust})
+        return _load_checkpoint(Path(path), game, seed, options)
     if text.startswith("text:") and _FACTORY.fullmatch(function := text.removeprefix("text:")):
         return TextAgent(game, imported(function), seed)
     if factory := _FACTORY.fullmatch(text):
