@@ -1,14 +1,14 @@
 """The parts that a game is written with. `docs/adding-a-game.md` shows them in use."""
 
 from ludarium.core.base import EVERYONE, NOBODY, OVER, Position, Setup, emit, place_of, seat_after
-from ludarium.core.definition import ActionFeatures, Bot, Definition, Narrator, Rules
+from ludarium.core.definition import ActionFeatures, Bot, Definition, Guide, Narrator, Rules
 from ludarium.core.document import ComponentsError
 from ludarium.core.jit import assign, clear, kernel, scratch
 from ludarium.core.layout import Block, Span, at, column_of, row_of, within
 from ludarium.core.record import Array, Record, Small
 from ludarium.core.registry import register
 from ludarium.core.schema import Components, Flag, Name, Section, keyed, listed, one_of, whole
-from ludarium.core.stream import Stream, below, draw, uniform
+from ludarium.core.stream import Stream, below, draw, folded, uniform
 
 __all__ = [
     "EVERYONE",
@@ -22,6 +22,7 @@ __all__ = [
     "ComponentsError",
     "Definition",
     "Flag",
+    "Guide",
     "Name",
     "Narrator",
     "Position",
@@ -39,6 +40,7 @@ __all__ = [
     "column_of",
     "draw",
     "emit",
+    "folded",
     "kernel",
     "keyed",
     "listed",

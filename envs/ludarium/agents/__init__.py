@@ -1,1 +1,1 @@
-"""Agents: the protocol, the bots, and look-up by name."""
+"""Agents: the protocol, the bots, search, and look-up by name."""

@@ -10,6 +10,7 @@ from typing import Any
 from ludarium.adapters.text import TextAgent
 from ludarium.agents.bots import HeuristicAgent, RandomAgent
 from ludarium.agents.protocol import Agent
+from ludarium.agents.search import SearchAgent, simulations_in
 from ludarium.core.game import Game
 from ludarium.core.registry import imported
 from ludarium.core.wording import shown, unknown
@@ -72,6 +73,8 @@ def agent(
         return _BOTS[text](game, seed) if text in _BOTS else _load_checkpoint(None, game, seed, options)
     if text and os.path.exists(path := os.path.expanduser(text)):
         return _load_checkpoint(Path(path), game, seed, options)
+    if text == "search" or (text.startswith("search:") and not _FACTORY.fullmatch(text)):
+        return SearchAgent(game, seed, simulations_in(text))
     if text.startswith("text:") and _FACTORY.fullmatch(function := text.removeprefix("text:")):
         return TextAgent(game, imported(function), seed)
     if factory := _FACTORY.fullmatch(text):

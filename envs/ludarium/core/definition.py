@@ -62,6 +62,36 @@ class Bot(Generic[S, B]):
     """Picks one of the legal actions, given its constants and a stream of its own. It leaves the position alone."""
 
 
+@dataclass(frozen=True)
+class Guide(Generic[S, B]):
+    """What `search:N` knows of a game besides its rules and its heuristic, whose constants these kernels get too.
+
+    They are only ever given determinizations, so they may read all of a position.
+    """
+
+    rate: Callable[[S, B, Array[int], Any, int, Stream, Array[float]], float]
+    """Given the legal actions and the heuristic's choice, writes how much worse than that it takes others to be, by
+    action number. One that it leaves alone is not tried. Returns the doubt: the lead that multiplies the odds by e."""
+    play: Callable[[S, B, Array[int], Any, Stream], int]
+    """Chooses in playouts, as `Bot.choose` does in games."""
+    stage: Callable[[S, B], int]
+    """A number that never falls, such as the round. The evaluation is asked only where it has just risen."""
+    traits: type[Record]
+    """What the evaluation knows of one seat: only `float` fields, and at most 64."""
+    measure: Callable[[S, B, Any, Any], float]
+    """Fills an array of blank traits, by seat. Returns the doubt, which the evaluation divides strengths by."""
+    weights: Path
+    """The evaluation's JSON file."""
+    situation: Callable[[S, B], int] | None = None
+    """Within one search, `play` is asked once for all positions with the same number here, unless that is 0."""
+    horizon: int = 1
+    """By how much `stage` rises in a playout."""
+    width: int = 6
+    """At most how many actions are tried."""
+    spread: float = 1.0
+    """How far off `rate` tends to be, in its own units."""
+
+
 class Narrator(ABC, Generic[S, B, C]):
     """A game in words. This is plain Python."""
 
@@ -115,6 +145,8 @@ class Definition(Generic[S, B, C]):
     """For each variant, the keys of the components that it overrides. Mappings are merged key by key."""
     features: ActionFeatures[S, B] | None = None
     bot: Bot[S, B] | None = None
+    guide: Guide[S, B] | None = None
+    """It needs a `bot`. Without one, search plays every game out to its end."""
     picture: str | None = None
     """The "module:attribute" of its `ludarium.render.Painter`, imported when first needed. By default, its text."""
     rulebook: Path | None = None

@@ -28,6 +28,12 @@ def mix(z: Any) -> Any:
 
 
 @kernel
+def folded(key: int, value: int) -> int:
+    """A hash of a hash so far and one more number, neither of them negative."""
+    return int(np.int64(mix(np.add(np.multiply(np.uint64(key), GAMMA), np.uint64(value))) >> np.uint64(1)))
+
+
+@kernel
 def bits(stream: Stream) -> Any:
     """The stream's next 64 bits."""
     stream.counter = np.add(stream.counter, GAMMA)

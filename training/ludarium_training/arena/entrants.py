@@ -92,9 +92,11 @@ def _file_hash(path: str | Path | None) -> str | None:
 def _code_hashes(name: str, game: Game) -> list[str | None]:
     """Of the files that plainly decide how a named agent plays: a bot's constants, a factory's module and argument."""
     module, _, rest = name.removeprefix("text:").partition(":")
+    bot, guide = game._definition.bot, game._definition.guide
+    if module == "search" and rest.isdigit():
+        return [_file_hash(bot.constants if bot else None), _file_hash(guide.weights if guide else None)]
     if rest and module in sys.modules:
         return [_file_hash(getattr(sys.modules[module], "__file__", None)), _file_hash(rest.partition(":")[2])]
-    bot = game._definition.bot
     return [_file_hash(bot.constants) if bot and name != "random" else None]
 
 

@@ -2,9 +2,22 @@
 
 from pathlib import Path
 
-from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
 from ludarium.core.rulebook import shipped
-from ludarium.games.alea import bot, features, knowledge, observe, rules, schema, scoring, spaces, state, text
+from ludarium.games.alea import (
+    bot,
+    features,
+    guide,
+    knowledge,
+    observe,
+    rules,
+    schema,
+    scoring,
+    spaces,
+    state,
+    text,
+    traits,
+)
 
 _HERE = Path(__file__).parent
 
@@ -36,6 +49,15 @@ DEFINITION = Definition(
     variants={"retail": RETAIL},
     features=ActionFeatures(features.Features, features.fill),
     bot=Bot(bot.Constants, _HERE / "bot.json", bot.choose),
+    guide=Guide(
+        rate=guide.rate,
+        play=guide.play,
+        stage=guide.stage,
+        traits=traits.Traits,
+        measure=traits.measure,
+        weights=_HERE / "evaluation.json",
+        spread=0.8,
+    ),
     picture="ludarium.games.alea.picture:AleaPainter",
     rulebook=shipped("alea"),
 )

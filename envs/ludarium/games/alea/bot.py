@@ -418,6 +418,17 @@ def reroll_gain(state: Table, box: Box, c: Constants, outlook: Outlook, best: in
 
 
 @kernel
+def next_mark(state: Table, box: Box, placement: int) -> int:
+    """The next action in re-rolling all dice but those of a placement."""
+    keep = new_trial().roll
+    dice_to_keep(state, box, placement, keep)
+    for face in range(1, BY_FACE):
+        if state.roll[face] - state.marked[face] > keep[face]:
+            return at(box.actions.mark, face - 1)
+    return at(box.actions.reroll)
+
+
+@kernel
 def choose(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
     if state.phase != Phase.PLACE and state.phase != Phase.MARK:
         return best_pick(state, box, actions, c)
@@ -428,9 +439,4 @@ def choose(state: Table, box: Box, actions: Array[int], c: Constants, stream: St
         has_token = state.players[state.seat].estate.tokens > 0
         if not has_token or not reroll_gain(state, box, c, outlook, best, stream) > 0:
             return best
-    keep = new_trial().roll
-    dice_to_keep(state, box, best, keep)
-    for face in range(1, BY_FACE):
-        if state.roll[face] - state.marked[face] > keep[face]:
-            return at(box.actions.mark, face - 1)
-    return at(box.actions.reroll)
+    return next_mark(state, box, best)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
 from ludarium.core.rulebook import shipped
-from ludarium.games.aleph import bot, features, knowledge, observe, rules, schema, spaces, state, text
+from ludarium.games.aleph import bot, features, guide, knowledge, observe, rules, schema, spaces, state, text, traits
 
 _HERE = Path(__file__).parent
 
@@ -34,6 +34,17 @@ DEFINITION = Definition(
     variants={"siege": {"at_limit": "holder"}},
     features=ActionFeatures(features.Features, features.fill),
     bot=Bot(bot.Constants, _HERE / "bot.json", bot.choose),
+    guide=Guide(
+        rate=guide.rate,
+        play=bot.choose,
+        stage=guide.stage,
+        traits=traits.Traits,
+        measure=traits.measure,
+        weights=_HERE / "evaluation.json",
+        situation=guide.situation,
+        horizon=2,
+        spread=0.5,
+    ),
     picture="ludarium.games.aleph.picture:AlephPainter",
     rulebook=shipped("aleph"),
 )

@@ -84,6 +84,7 @@ class Option(Record):
     """Where a figure ends its turn, whom it strikes before or after, and what that is worth but for the threats."""
 
     worth: float
+    in_plan: float  # its worth with the threats and the other figures, when it was last weighed
     cell: Annotated[int, np.int16]
     target: Small
     strikes_first: bool
@@ -276,10 +277,10 @@ def teamwork(box: Box, c: Constants, council: Council, plan: Plan, number: int, 
 
 
 @kernel
-def revise(
+def weigh_options(
     state: Table, box: Box, c: Constants, survey: Survey, council: Council, plan: Plan, number: int, start: int
-) -> None:
-    """Gives one figure its best option: ignoring threats if `start` is 0, as if alone if it is 1, else in the plan."""
+) -> int:
+    """One figure's best option: ignoring threats if `start` is 0, as if alone if it is 1, else in the plan."""
     figures, enemies = state.sides[state.seat].count, state.sides[1 - state.seat].count
     unit, replies, best, most = council.units[number], new_replies(), 0, -math.inf
     for friend in range(figures if start > 1 else 0):
@@ -293,11 +294,21 @@ def revise(
                 loss = threat(c, survey, unit, option.cell, other)
                 worth -= c.every_threat * loss + max(0.0, loss - replies.best[other])
         worth += teamwork(box, c, council, plan, number, figures, option)
+        option.in_plan = worth
         if worth > most:
             best, most = index, worth
+    return best
+
+
+@kernel
+def revise(
+    state: Table, box: Box, c: Constants, survey: Survey, council: Council, plan: Plan, number: int, start: int
+) -> None:
+    """Gives one figure its best option."""
+    unit, best = council.units[number], weigh_options(state, box, c, survey, council, plan, number, start)
     plan.planned[number] = True
     assign(plan.options[number], unit.options[best])
-    for other in range(enemies):
+    for other in range(state.sides[1 - state.seat].count):
         plan.threats[number][other] = threat(c, survey, unit, unit.options[best].cell, other)
 
 
@@ -373,19 +384,25 @@ def choose_cell(state: Table, box: Box, actions: Array[int], c: Constants, strea
 
 
 @kernel
-def choose(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
-    if within(box.actions.army, actions[0]) or within(box.actions.recruit, actions[0]):
-        return actions[below(stream, len(actions))]
-    if state.phase != Phase.BATTLE:
-        return choose_cell(state, box, actions, c, stream)
-    survey, council, own = new_survey(), new_council(), state.sides[state.seat]
+def confer(state: Table, box: Box, c: Constants, survey: Survey, council: Council, stream: Stream) -> None:
+    """Fills a blank survey and a blank council."""
+    own = state.sides[state.seat]
     take_survey(state, box, survey)
     weigh_forces(state, box, c, survey, council)
     weigh_attacks(state, box, c, survey, council)
     for number in range(own.count):
         if own.figures[number].life:
             list_options(state, box, c, survey, council, number, stream)
-    bold, wary = new_plan(), new_plan()
+
+
+@kernel
+def choose(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
+    if within(box.actions.army, actions[0]) or within(box.actions.recruit, actions[0]):
+        return actions[below(stream, len(actions))]
+    if state.phase != Phase.BATTLE:
+        return choose_cell(state, box, actions, c, stream)
+    survey, council, bold, wary = new_survey(), new_council(), new_plan(), new_plan()
+    confer(state, box, c, survey, council, stream)
     if make_plan(state, box, c, survey, council, 0, bold) > make_plan(state, box, c, survey, council, 1, wary):
         return first_action(state, box, c, survey, council, bold)
     return first_action(state, box, c, survey, council, wary)

@@ -2,9 +2,23 @@
 
 from pathlib import Path
 
-from ludarium.authoring import ActionFeatures, Bot, Definition, Rules
+from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
 from ludarium.core.rulebook import shipped
-from ludarium.games.cetatea import bot, features, knowledge, observe, rules, schema, scoring, spaces, state, text, worth
+from ludarium.games.cetatea import (
+    bot,
+    features,
+    guide,
+    knowledge,
+    observe,
+    rules,
+    schema,
+    scoring,
+    spaces,
+    state,
+    text,
+    traits,
+    worth,
+)
 
 _HERE = Path(__file__).parent
 
@@ -33,6 +47,17 @@ DEFINITION = Definition(
     margin_scale=40,
     features=ActionFeatures(features.Features, features.fill),
     bot=Bot(worth.Constants, _HERE / "bot.json", bot.choose),
+    guide=Guide(
+        rate=guide.rate,
+        play=guide.play,
+        stage=guide.stage,
+        traits=traits.Traits,
+        measure=traits.measure,
+        weights=_HERE / "evaluation.json",
+        situation=guide.situation,
+        width=8,
+        spread=2.5,
+    ),
     picture="ludarium.games.cetatea.picture:CetateaPainter",
     rulebook=shipped("cetatea"),
 )

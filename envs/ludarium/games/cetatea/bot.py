@@ -25,16 +25,21 @@ new_level, new_landing = scratch(Level), scratch(Landing)
 
 
 @kernel
-def best_march(state: Table, box: Box, actions: Array[int], c: Constants) -> int:
-    outlook, option, values, best, most = new_outlook(), new_option(), new_seats(), actions[0], -math.inf
-    survey(state, box, c, state.seat, outlook)
+def value_of_march(state: Table, box: Box, c: Constants, outlook: Outlook, action: int) -> float:
+    option, values, value, place = new_option(), new_seats(), 0.0, action - box.actions.march.start
+    try_march(state, box, c, outlook, outlook.field, outlook.forecast.landings[0], place, option)
+    for lost in range(1 + (option.odds < 1)):
+        look_ahead(state, box, c, outlook, option.lost if lost else option.won, 1, DEPTH, values)
+        value += values.of[state.seat] * (1 - option.odds if lost else option.odds)
+    return value
+
+
+@kernel
+def best_march(state: Table, box: Box, actions: Array[int], c: Constants, observer: int) -> int:
+    outlook, best, most = new_outlook(), actions[0], -math.inf
+    survey(state, box, c, observer, outlook)
     for index in range(len(actions)):
-        place = actions[index] - box.actions.march.start
-        try_march(state, box, c, outlook, outlook.field, outlook.forecast.landings[0], place, option)
-        value = 0.0
-        for lost in range(1 + (option.odds < 1)):
-            look_ahead(state, box, c, outlook, option.lost if lost else option.won, 1, DEPTH, values)
-            value += values.of[state.seat] * (1 - option.odds if lost else option.odds)
+        value = value_of_march(state, box, c, outlook, actions[index])
         if value > most:
             best, most = actions[index], value
     return best
@@ -51,25 +56,31 @@ def appraise(state: Table, box: Box, c: Constants, observer: int, depth: int, gi
 
 
 @kernel
+def value_by_trial(state: Table, box: Box, c: Constants, action: int) -> float:
+    """A seal, a retake or a trap, tried on a copy. An opponent who may retake a gate is taken to do so."""
+    seat, spans, trial, values, gift = state.seat, box.actions, new_table(), new_seats(), new_seats()
+    assign(trial, state)
+    if state.phase == Phase.SEAL:
+        trial.players[seat].seals[action - spans.seal.start] += 1
+    elif state.phase == Phase.RETAKE:
+        if action == spans.retake.start or offer_retake(trial, box, seat) == Phase.RETAKE:
+            retake(trial, box)
+    elif action != spans.passing.start:
+        trial.players[seat].traps ^= 1 << trap_here(state, box)
+        trial.unplayed ^= 1 << trap_here(state, box)
+        spring_trap(trial, box, seat_after(box, seat, action - spans.trap.start))
+        gift.of[seat] = -c.trap_price - c.trap_price_later * (box.rounds - 1 - state.round)
+    appraise(trial, box, c, seat, DEPTH if state.phase == Phase.TRAP else 0, gift, values)
+    return values.of[seat]
+
+
+@kernel
 def best_by_trial(state: Table, box: Box, actions: Array[int], c: Constants) -> int:
-    """A seal, a retake or a trap: each is tried on a copy. An opponent who may retake a gate is taken to do so."""
-    seat, spans, trial, values, best, most = state.seat, box.actions, new_table(), new_seats(), actions[0], -math.inf
+    best, most = actions[0], -math.inf
     for index in range(len(actions)):
-        action, gift = actions[index], new_seats()
-        assign(trial, state)
-        if state.phase == Phase.SEAL:
-            trial.players[seat].seals[action - spans.seal.start] += 1
-        elif state.phase == Phase.RETAKE:
-            if action == spans.retake.start or offer_retake(trial, box, seat) == Phase.RETAKE:
-                retake(trial, box)
-        elif action != spans.passing.start:
-            trial.players[seat].traps ^= 1 << trap_here(state, box)
-            trial.unplayed ^= 1 << trap_here(state, box)
-            spring_trap(trial, box, seat_after(box, seat, action - spans.trap.start))
-            gift.of[seat] = -c.trap_price - c.trap_price_later * (box.rounds - 1 - state.round)
-        appraise(trial, box, c, seat, DEPTH if state.phase == Phase.TRAP else 0, gift, values)
-        if values.of[seat] > most:
-            best, most = action, values.of[seat]
+        value = value_by_trial(state, box, c, actions[index])
+        if value > most:
+            best, most = actions[index], value
     return best
 
 
@@ -103,9 +114,8 @@ def weigh_contest(state: Table, box: Box, c: Constants, contest: Contest) -> Non
 
 
 @kernel
-def draw_card(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
-    contest, ticket, action = new_contest(), uniform(stream), actions[0]
-    weigh_contest(state, box, c, contest)
+def draw_card(state: Table, box: Box, actions: Array[int], contest: Contest, stream: Stream) -> int:
+    ticket, action = uniform(stream), actions[0]
     mix = contest.attacker.mix if state.phase == Phase.LAY else contest.defender.mix
     for index in range(len(actions)):
         if ticket >= 0 and mix[actions[index] - box.actions.card.start] > 0:
@@ -180,11 +190,13 @@ def wants_duel_bonus(state: Table, box: Box, c: Constants) -> bool:
 def choose(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
     match state.phase:
         case Phase.MARCH:
-            return best_march(state, box, actions, c)
+            return best_march(state, box, actions, c, state.seat)
         case Phase.ATTACK:
             return best_attack(state, box, actions, c)
         case Phase.LAY | Phase.ANSWER:
-            return draw_card(state, box, actions, c, stream)
+            contest = new_contest()
+            weigh_contest(state, box, c, contest)
+            return draw_card(state, box, actions, contest, stream)
         case Phase.MEETING_TRAP:
             return box.actions.trap.start if wants_duel_bonus(state, box, c) else box.actions.passing.start
     return best_by_trial(state, box, actions, c)

@@ -1,0 +1,99 @@
+"""How search tries marches, seals, retakes and traps: each is played out to the end of the turn."""
+
+import math
+
+from ludarium.authoring import NOBODY, Array, Stream, folded, kernel
+from ludarium.games.cetatea.battle import weigh_cards
+from ludarium.games.cetatea.bot import (
+    best_by_trial,
+    best_march,
+    draw_card,
+    new_outlook,
+    value_by_trial,
+    value_of_march,
+    wants_duel_bonus,
+)
+from ludarium.games.cetatea.conflicts import attacker_wins_tie
+from ludarium.games.cetatea.equilibrium import new_contest, solve
+from ludarium.games.cetatea.features import lying_treasures
+from ludarium.games.cetatea.state import NONE, Box, Phase, Table
+from ludarium.games.cetatea.worth import Constants, survey
+
+NEAR_THE_END = 10  # squares
+
+
+@kernel
+def stage(state: Table, box: Box) -> int:
+    return state.round * (box.turns + 1) + state.turn
+
+
+@kernel
+def rate(
+    state: Table, box: Box, actions: Array[int], c: Constants, own: int, _stream: Stream, gaps: Array[float]
+) -> float:
+    """In points. Attacks and battle cards are left to the heuristic: a best reply to a guessed card is easily read."""
+    if state.phase == Phase.ATTACK or state.phase == Phase.LAY or state.phase == Phase.ANSWER:
+        return 1.0
+    outlook = new_outlook()
+    survey(state, box, c, state.seat, outlook)
+    for index in range(len(actions)):
+        if state.phase == Phase.MARCH:
+            gaps[actions[index]] = value_of_march(state, box, c, outlook, actions[index])
+        else:
+            gaps[actions[index]] = (
+                0 if state.phase == Phase.MEETING_TRAP else value_by_trial(state, box, c, actions[index])
+            )
+    top = gaps[own]
+    chance = min(max(top, 0.02), 0.98)
+    for index in range(len(actions)):
+        gaps[actions[index]] = (top - gaps[actions[index]]) / (chance * (1 - chance) / outlook.doubt + outlook.margin)
+    return outlook.doubt
+
+
+@kernel
+def quick_card(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
+    """The heuristic's equilibrium, with a stake that is guessed in place of one that is searched for."""
+    contest, points, attacker, defender = (
+        new_contest(),
+        box.points,
+        state.players[state.mover],
+        state.players[state.rival],
+    )
+    stake = 1.0 + points.card_game + points.seal
+    if state.gate == NONE:
+        stake += abs(c.stake) * (attacker.carried + defender.carried)
+    else:
+        stake += points.gate / (box.rounds - state.round + 1)
+    later = box.rounds - state.round - max(attacker.pawn, defender.pawn) / (box.last_square + 1)
+    scale = c.hand * (1 - math.exp(-abs(c.hand_horizon) * later)) / stake
+    weigh_cards(state, box, state.mover, state.rival, scale, scale, contest)
+    solve(box, contest, attacker_wins_tie(state, box))
+    return draw_card(state, box, actions, contest, stream)
+
+
+@kernel
+def play(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
+    """Marches pay no heed to the own traps, so that one choice serves for all determinizations."""
+    match state.phase:
+        case Phase.MARCH:
+            return best_march(state, box, actions, c, NOBODY)
+        case Phase.LAY | Phase.ANSWER:
+            return quick_card(state, box, actions, c, stream)
+        case Phase.MEETING_TRAP:
+            return box.actions.trap.start if wants_duel_bonus(state, box, c) else box.actions.passing.start
+        case Phase.ATTACK:  # a playout ends before the next chain
+            return actions[0]
+    return best_by_trial(state, box, actions, c)
+
+
+@kernel
+def situation(state: Table, box: Box) -> int:
+    """The time map and the move, and for all but a march the pawns too. Battle cards are drawn anew each time."""
+    if state.phase == Phase.LAY or state.phase == Phase.ANSWER or state.phase == Phase.MEETING_TRAP:
+        return 0
+    key = folded(lying_treasures(state, box), (state.moves_begun * 16 + state.phase) * 8 + state.seat)
+    for seat in range(box.num_players):
+        player = state.players[seat]
+        pawn = player.pawn if state.phase != Phase.MARCH or player.pawn > box.last_square - NEAR_THE_END else 0
+        key = folded(key, (player.carried * 128 + player.soldier) * 128 + pawn)
+    return key
