@@ -24,8 +24,8 @@ class Counted:
 
 
 def at_random(masks, seed):
-    actions, legal = np.empty(len(masks), np.int64), np.empty(masks.shape[1] + 1, np.int64)
-    sample_legal()(masks, np.arange(len(masks)), seed, legal, actions)
+    actions = np.empty(len(masks), np.int64)
+    sample_legal()(masks, np.arange(len(masks)), seed, actions)
     return actions
 
 

@@ -3,7 +3,7 @@
 from ludarium.core.base import EVERYONE, NOBODY, OVER, Position, Setup, emit, place_of, seat_after
 from ludarium.core.definition import ActionFeatures, Bot, Definition, Guide, Narrator, Rules
 from ludarium.core.document import ComponentsError
-from ludarium.core.jit import assign, clear, kernel, scratch
+from ludarium.core.jit import assign, clear, inlined, kernel, scratch
 from ludarium.core.layout import Block, Span, at, column_of, row_of, within
 from ludarium.core.record import Array, Record, Small
 from ludarium.core.registry import register
@@ -41,6 +41,7 @@ __all__ = [
     "draw",
     "emit",
     "folded",
+    "inlined",
     "kernel",
     "keyed",
     "listed",

@@ -22,7 +22,7 @@ from ludarium.render import Painter
 @pytest.fixture(autouse=True)
 def _interpreted(monkeypatch):
     """The faults are plain Python. Their definitions have a title of their own, and so their own loops."""
-    monkeypatch.setattr(loops, "entry", lambda function, _purpose="": function)
+    monkeypatch.setattr(loops, "entry", lambda function, *_, **__: function)
 
 
 def planted(**changes):

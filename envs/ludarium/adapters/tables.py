@@ -15,7 +15,7 @@ from ludarium.core.base import OVER
 from ludarium.core.batch import Batch, Rows
 from ludarium.core.game import OPTIONS, Game
 from ludarium.core.generic_loops import first_illegal
-from ludarium.core.loops import PLAY
+from ludarium.core.loops import DEAL, PLAY
 from ludarium.core.stream import GAMMA, checked_seed, derive, mix, numbered_seeds
 from ludarium.core.view import View
 from ludarium.core.wording import shown, unknown
@@ -60,8 +60,10 @@ class _LazyBatch(Batch):
     games: dict[int, tuple[int, list[int]]] | None = None
     """If they are kept: for each row, the seed and the actions of its game."""
 
-    def _deal(self, rows: Rows, seeds: NDArray[np.uint64]) -> None:
-        super()._deal(rows, seeds)
+    def deal(self, rows: Rows, seeds: NDArray[np.uint64]) -> None:
+        self._moves += 1
+        self._advance(rows, DEAL, seeds.view(np.int64))
+        self._name_episodes(rows)
         if self.games is not None:
             for row, seed in zip(rows.tolist(), seeds.tolist(), strict=True):
                 self.games[row] = seed, []
@@ -242,8 +244,7 @@ class Tables:
         else:
             self.seats[rows] = self._fixed_seat
         self.ended[rows] = False
-        self._batch._moves += 1
-        self._batch._deal(rows, np.where(games, mix(counters), self._first_deals[rows]))
+        self._batch.deal(rows, np.where(games, mix(counters), self._first_deals[rows]))
 
     def _replace_unasked(self, rows: Rows) -> None:
         """Deals again where a new game has ended without one decision of the learner's."""

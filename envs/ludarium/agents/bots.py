@@ -34,7 +34,7 @@ class RandomAgent(_Compiled):
 
     def act(self, view: View) -> NDArray[np.int64]:
         actions = self._prepare(view)
-        sample_legal()(view._source._masks, view._rows, self._seed, self._legal, actions)
+        sample_legal()(view._source._masks, view._rows, self._seed, actions)
         return actions
 
 

@@ -76,13 +76,14 @@ def emit(state: Position, kind: int, seat: int, a: int = 0, b: int = 0, c: int =
 def seat_after(box: Setup, seat: int, steps: int = 1) -> int:
     """The seat that lies `steps` (0 to the number of players) after `seat`, wrapping round."""
     seat += steps
-    return seat - box.num_players if seat >= box.num_players else seat
+    return seat - box.num_players * (seat >= box.num_players)
 
 
 @kernel
 def place_of(box: Setup, seat: int, observer: int) -> int:
     """Where `seat` comes in `observer`'s observation: 0 for itself, 1 for the next seat, and so on."""
-    return seat - observer if seat >= observer else seat - observer + box.num_players
+    place = seat - observer
+    return place + (place >> 63 & box.num_players)  # a branch here could not be predicted
 
 
 @kernel

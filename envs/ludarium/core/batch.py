@@ -116,16 +116,16 @@ class Batch:
         self._begin_call()
         self._restarts[chosen] = given is None
         if given is None:
-            self._deal(chosen, self._next_seeds(chosen))
+            seeds = self._next_seeds(chosen)
         else:
-            used, spare = chosen[: len(given)], chosen[len(given) :]
-            self._seats[spare], self._masks[spare], self._episodes[spare] = OVER, False, 0
-            if states is None:
-                self._deal(used, seeds)
-            else:
-                self._load(used, states)
-            self._finish(used)
-        self._publish(chosen)
+            self._vacate(chosen[len(given) :])
+            chosen = chosen[: len(given)]
+        if states is None:
+            self._play(chosen, DEAL, seeds.view(np.int64))
+        else:
+            self._load(chosen, states)
+            self._play(chosen, REFRESH, chosen)
+        self._name_episodes(chosen)
         return self._step
 
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
@@ -147,15 +147,8 @@ class Batch:
             raise ValueError(f"row {chosen[index]}: {self._state(int(chosen[index]))._refusal(int(numbers[index]))}")
 
         self._begin_call()
-        if self._threads == 1 or self._logs is not None:
-            self._play(chosen, numbers)
-        else:
-            pool, share = _pool(self._threads - 1, os.getpid()), max(1, -(-len(chosen) // self._threads))
-            starts = range(share, len(chosen), share)
-            jobs = [pool.submit(self._play, chosen[at : at + share], numbers[at : at + share]) for at in starts]
-            self._play(chosen[:share], numbers[:share])
-            for job in jobs:
-                job.result()
+        self._play(chosen, PLAY, numbers)
+        self._name_episodes((self._step.done & self._restarts).nonzero()[0])
         return self._step
 
     def view(self, rows: ArrayLike | None = None) -> View:
@@ -220,16 +213,16 @@ class Batch:
         for results in (self._step.done, self._step.rewards, self._step.scores, self._step.win_shares):
             results.fill(0)
 
-    def _advance(self, rows: Rows, mode: int, values: NDArray[np.int64]) -> bool:
-        """Whether any of the games may have ended."""
+    def _advance(self, rows: Rows, mode: int, values: NDArray[np.int64]) -> None:
+        """Moves the games on, and leaves the `Step` as it is."""
         game = self.game
         if self._logs is None:
-            return bool(game._loops.advance(self._records, game._boxes, rows, mode, values, self._masks, self._seats))
+            game._loops.advance(self._records, game._boxes, rows, mode, values, self._masks, self._seats)
+            return
         for index, row in enumerate(rows):
             one = slice(index, index + 1)
             entries = advance_recording(game, self._records, rows[one], mode, values[one], self._masks, self._seats)
             self._logs[row] = entries if mode == DEAL else self._logs[row] + entries
-        return True
 
     def _next_seeds(self, rows: Rows) -> NDArray[np.uint64]:
         numbers = self._next_deal[rows]
@@ -239,9 +232,10 @@ class Batch:
     def _name_episodes(self, rows: Rows) -> None:
         self._episodes[rows] = new_episodes(len(rows)) + self._all[: len(rows)] * MAX_SEATS
 
-    def _deal(self, rows: Rows, seeds: NDArray[np.uint64]) -> None:
-        self._advance(rows, DEAL, seeds.view(np.int64))
-        self._name_episodes(rows)
+    def _vacate(self, rows: Rows) -> None:
+        step = self._step
+        self._seats[rows], self._masks[rows], self._episodes[rows] = OVER, False, 0
+        step.seat[rows], step.observation[rows], step.action_mask[rows], step.active[rows] = OVER, 0, False, False
 
     def _load(self, rows: Rows, states: Sequence[State]) -> None:
         memory = raw(self._records)
@@ -249,27 +243,35 @@ class Batch:
             memory[row] = raw(state._records)[0]
             if self._logs is not None:
                 self._logs[row] = list(state._log or ())
-        self._advance(rows, REFRESH, rows)
-        self._name_episodes(rows)
 
-    def _play(self, rows: Rows, actions: NDArray[np.int64]) -> None:
-        if self._advance(rows, PLAY, actions):
-            self._finish(rows)
-        self._publish(rows)
+    def _play(self, rows: Rows, mode: int, values: NDArray[np.int64]) -> None:
+        """Moves the games on, reports those that end, deals again where they restart, and writes the `Step`."""
+        if self._logs is not None:
+            self._play_recording(rows, mode, values)
+        elif self._threads == 1:
+            self._run(rows, mode, values, self._restarts)
+        else:
+            pool, share = _pool(self._threads - 1, os.getpid()), max(1, -(-len(rows) // self._threads))
+            jobs = [
+                pool.submit(self._run, rows[at : at + share], mode, values[at : at + share], self._restarts)
+                for at in range(share, len(rows), share)
+            ]
+            self._run(rows[:share], mode, values[:share], self._restarts)
+            for job in jobs:
+                job.result()
 
-    def _finish(self, rows: Rows) -> None:
-        """Reports the games among these rows that have ended, and deals again where they restart."""
-        ended, step = rows[self._seats[rows] == OVER], self._step
-        step.done[ended] = True
-        self.game._loops.results(self._records, self.game._boxes, ended, step.scores, step.win_shares, step.rewards)
-        if len(again := ended[self._restarts[ended]]):
-            self._deal(again, self._next_seeds(again))
+    def _play_recording(self, rows: Rows, mode: int, values: NDArray[np.int64]) -> None:
+        """Events are collected in Python, so here the compiled loop only reports."""
+        never = np.zeros_like(self._restarts)
+        self._advance(rows, mode, values)
+        self._run(rows, REFRESH, values, never)
+        if len(again := rows[(self._seats[rows] == OVER) & self._restarts[rows]]):
+            self._advance(again, DEAL, self._next_seeds(again).view(np.int64))
+            self._run(again, REFRESH, again, never)
 
-    def _publish(self, rows: Rows) -> None:
-        step, index = self._step, slice(None) if len(rows) == self.size else rows
-        self.game._loops.observe(self._records, self.game._boxes, rows, self._seats, step.observation)
-        step.seat[index] = seats = self._seats[index]
-        step.active[index], step.action_mask[index] = seats != OVER, self._masks[index]
+    def _run(self, rows: Rows, mode: int, values: NDArray[np.int64], restarts: NDArray[np.bool_]) -> None:
+        moving = self._records, self.game._boxes, rows, mode, values, self._masks, self._seats
+        self.game._loops.step(*moving, restarts, self._key, self._next_deal, *self._step)
 
     # What a View reads, here and in State.
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ludarium.core.jit import entry
-from ludarium.core.loops import A, Loop, list_legal, new_stream
-from ludarium.core.stream import below, mix
+from ludarium.core.loops import A, Loop, new_stream, random_legal
+from ludarium.core.stream import mix
 
 
 def _first_illegal(masks: A, rows: A, actions: A) -> int:
@@ -18,13 +18,12 @@ def _first_illegal(masks: A, rows: A, actions: A) -> int:
     return -1
 
 
-def _sample_legal(masks: A, rows: A, seed: Any, legal: A, out: A) -> None:
+def _sample_legal(masks: A, rows: A, seed: Any, out: A) -> None:
     """Writes a uniformly random legal action for each row, or 0 where there is none."""
     stream = new_stream()
     stream.counter = mix(np.uint64(seed))
     for index in range(len(rows)):
-        count = list_legal(masks[rows[index]], legal)
-        out[index] = legal[below(stream, count)] if count else 0
+        out[index] = random_legal(masks[rows[index]], stream)
 
 
 @cache

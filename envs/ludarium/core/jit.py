@@ -12,10 +12,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import cgutils, event, types
-from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import infer_global
 from numba.extending import lower_builtin, type_callable
 
+from ludarium.core import intrinsics, pipeline
 from ludarium.core.record import Record, zeros
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -29,28 +29,20 @@ _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "python" if 
 _kernels: set[object] = set()
 
 
-def _widened(kind: Any) -> Any:
-    kind = types.unliteral(kind)
-    if isinstance(kind, types.IntEnumMember) or (isinstance(kind, types.Integer) and kind.signed):
-        return types.int64
-    return types.float64 if isinstance(kind, types.Float) else kind
-
-
-class _Kernel(CPUDispatcher):  # type: ignore[misc]
-    """Compiles once for all widths of number, where Numba would compile for each mix of fields, enums and literals."""
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        return super().get_call_template(tuple(map(_widened, args)), {k: _widened(v) for k, v in kws.items()})
-
-
-def kernel(function: F) -> F:
+def kernel(function: F, *, inline: bool = False) -> F:
     """Marks a function that compiled code may call. It stays a plain function, and cannot allocate arrays."""
     _kernels.add(function)
+    function.__dict__["_inline"] = inline
     if not _JIT_OFF:
-        compiled = _Kernel(function, targetoptions={"nopython": True, "no_cpython_wrapper": True, **_OPTIONS})
+        compiled = pipeline.Kernel(function, {"forceinline": inline, **_OPTIONS})
         function.__dict__["_compiled"] = compiled  # Numba's type holds it only weakly
         infer_global(function, types.Dispatcher(compiled))
     return function
+
+
+def inlined(function: F) -> F:
+    """A kernel that is always merged into its caller. Only there is it known that writing `out` changes no record."""
+    return kernel(function, inline=True)
 
 
 def scratch(cls: type[R]) -> Callable[[], R]:
@@ -108,7 +100,7 @@ def _ingredients(value: Any, names: tuple[str, ...], seen: set[object]) -> Itera
     elif isinstance(value, FunctionType) and (not seen or value in _kernels) and value not in seen:
         seen.add(value)
         used = value.__code__.co_names
-        yield value.__module__, value.__qualname__, value.__defaults__
+        yield value.__module__, value.__qualname__, value.__defaults__, value.__dict__.get("_inline")
         yield from _ingredients(value.__code__, (), seen)
         cells = [cell.cell_contents for cell in value.__closure__ or ()]
         for reached in cells + [value.__globals__[name] for name in used if name in value.__globals__]:
@@ -132,23 +124,25 @@ def _ingredients(value: Any, names: tuple[str, ...], seen: set[object]) -> Itera
 
 def fingerprint(function: Callable[..., object]) -> str:
     """A hash of a function and of every kernel, constant and enum that it reaches."""
-    digest = hashlib.sha256(Path(__file__).read_bytes() + bytes([CHECKED]))
+    compiler = [Path(file).read_bytes() for file in (__file__, pipeline.__file__, intrinsics.__file__)]
+    digest = hashlib.sha256(b"".join(compiler) + bytes([CHECKED]))
     for ingredient in _ingredients(function, (), set()):
         digest.update(repr(ingredient).encode())
     return digest.hexdigest()[:16]
 
 
-def entry(function: Callable[..., Any], purpose: str = "") -> Callable[..., Any]:
+def entry(function: Callable[..., Any], purpose: str = "", *, disjoint: bool = False) -> Callable[..., Any]:
     """Makes a function of arrays callable from Python: compiled at its first call, cached on disk, free of the GIL.
 
     Numba's cache watches only the function's own file, so it would run stale rules after a callee changed. The
-    fingerprint in the name prevents that. `purpose` is what a user is told is being compiled.
+    fingerprint in the name prevents that. `purpose` is what a user is told is being compiled. `disjoint` promises that
+    no array which is written overlaps another argument, which makes for faster code.
     """
     if _JIT_OFF:
         return function
-    function.__qualname__ = f"{function.__name__}_{fingerprint(function)}"
-    function.__dict__["_purpose"] = purpose
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    function.__qualname__ = f"{function.__name__}_{fingerprint(function)}_{disjoint:d}"
+    function.__dict__.update(_purpose=purpose, _disjoint=disjoint)
+    compiled = numba.njit(nogil=True, pipeline_class=pipeline.EntryCompiler, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # no folder is writable, so every process compiles
         compiled.enable_caching()
     return cast(Callable[..., Any], compiled)

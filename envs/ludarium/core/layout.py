@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from ludarium.core.intrinsics import natural
 from ludarium.core.jit import CHECKED, kernel
 from ludarium.core.record import Record
 
@@ -28,6 +29,7 @@ class Span(Record):
     rows: int
     columns: int
     depth: int
+    row_size: int
 
 
 @kernel
@@ -35,7 +37,7 @@ def at(span: Span, row: int = 0, column: int = 0, layer: int = 0) -> int:
     """The index of one entry of a span."""
     if CHECKED:
         assert 0 <= row < span.rows and 0 <= column < span.columns and 0 <= layer < span.depth
-    return span.start + (row * span.columns + column) * span.depth + layer
+    return natural(span.start + row * span.row_size + column * span.depth + layer)
 
 
 @kernel
@@ -46,7 +48,7 @@ def within(span: Span, index: int) -> bool:
 @kernel
 def row_of(span: Span, index: int) -> int:
     """The `row` that `at` was given."""
-    return (index - span.start) // (span.columns * span.depth)
+    return (index - span.start) // span.row_size
 
 
 @kernel
@@ -65,4 +67,5 @@ def lay_out(spans: Record, blocks: Mapping[str, Block]) -> dict[str, slice]:
         slices[name] = slice(end, end := end + math.prod(block.axes))
         span.start, span.stop = slices[name].start, end
         span.rows, span.columns, span.depth = (*block.axes, 1, 1)[:3]
+        span.row_size = span.columns * span.depth
     return slices

@@ -83,7 +83,13 @@ def derive(seed: int | None, *purpose: str | int) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little") >> 1
 
 
+@kernel
+def numbered_seed(key: Any, number: Any) -> Any:
+    """The seed with this unsigned number in the series that `key` names."""
+    return mix(np.add(np.multiply(number, GAMMA), key)) >> np.uint64(1)
+
+
 def numbered_seeds(key: int, numbers: ArrayLike) -> NDArray[np.uint64]:
     """The seeds with these numbers in the series that `key`, a result of `derive`, names."""
-    seeds: NDArray[np.uint64] = mix(np.atleast_1d(numbers).astype(np.uint64) * GAMMA + np.uint64(key)) >> np.uint64(1)
+    seeds: NDArray[np.uint64] = numbered_seed(np.uint64(key), np.atleast_1d(numbers).astype(np.uint64))
     return seeds

@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ludarium.core.base import MAX_SEATS
+from ludarium.core.base import MAX_SEATS, OVER
 from ludarium.core.events import Event
-from ludarium.core.stream import derive
+from ludarium.core.generic_loops import first_illegal
+from ludarium.core.stream import derive, numbered_seeds
+from ludarium.core.wording import shown
 
 if TYPE_CHECKING:
     from ludarium.core.batch import Batch
@@ -35,6 +37,15 @@ class LegalActions(NamedTuple):
     action: NDArray[np.int64]
     features: NDArray[np.float32]
     """[entries, features]; `game.action_feature_names` names the columns."""
+
+
+class Playouts(NamedTuple):
+    """How the playouts of a view ended. All are zero in a row whose game is over."""
+
+    rewards: NDArray[np.float32]
+    """[rows, playouts, seats]"""
+    decisions: NDArray[np.int64]
+    """[rows, playouts]: how many were made."""
 
 
 class View:
@@ -96,6 +107,32 @@ class View:
             state.copy(seed) if state.is_over else state.determinize(state.seat, derive(seed, index) if index else seed)
             for index, state in enumerate(states)
         ]
+
+    def play_out(self, count: int, seed: int, first: ArrayLike | None = None) -> Playouts:
+        """Plays `count` determinizations of each row to the end, with uniformly random actions, in compiled code.
+
+        `first` gives each row's first action. With one seed, all first actions meet the same determinizations.
+        """
+        if not isinstance(count, int | np.integer) or count < 1:
+            raise ValueError(f"count must be a whole number of 1 or more, not {shown(count)}")
+        source = self._source
+        game, live = source.game, (source._seats[self._rows] != OVER).nonzero()[0]
+        rows, actions = self._rows[live], np.full(len(live), -1, np.int64)
+        if first is not None:
+            given = np.asarray(first)
+            if given.shape != (len(self),) or (given.dtype.kind not in "iu" and given.size):
+                raise ValueError(f"first must be {len(self)} whole numbers, not {given.dtype} of shape {given.shape}")
+            actions[:] = given[live]
+            if (index := first_illegal()(source._masks, rows, actions)) >= 0:
+                raise ValueError(f"row {live[index]}: {source._state(int(rows[index]))._refusal(int(actions[index]))}")
+        seeds = numbered_seeds(derive(seed, "play out"), (live[:, None] << 32) + np.arange(count))
+        seats = game.num_players
+        room = np.empty(game.num_actions, np.bool_), np.empty(seats, np.int32), np.empty(seats, np.float32)
+        rewards, decisions = np.zeros((*seeds.shape, seats), np.float32), np.zeros(seeds.shape, np.int64)
+        game._loops.play_out(source._records, game._boxes, rows, actions, seeds, *room, rewards, decisions)
+        result = Playouts(np.zeros((len(self), count, seats), np.float32), np.zeros((len(self), count), np.int64))
+        result.rewards[live], result.decisions[live] = rewards, decisions
+        return result
 
     def events(self, row: int) -> list[Event]:
         """All that this row's seat has seen. An agent that calls this sets `needs_events = True`."""

@@ -75,7 +75,8 @@ class Scene:
             player.province_tiles[tile := self.number(f"province {name}")] += 1
             awards.add_province(player.estate, self.box, tile)
         for name in patricians:
-            awards.add_patrician(player.estate, self.box, self.number(f"patrician {name}"))
+            player.patrician_tiles[tile := self.number(f"patrician {name}")] = 1
+            awards.add_patrician(player.estate, self.box, tile)
         for name in cards:
             player.estate.cards[CARD_NAMES.index(name)] += 1
         player.card_count += len(cards)

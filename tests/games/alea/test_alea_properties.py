@@ -51,7 +51,9 @@ def assert_conserved(table, box):
     assert table.province_supply.sum() == box.province_tiles.sum() - box.num_players * (table.round + 1)
     assert (players["province_tiles"] @ box.province_value == estates["province_points"]).all()
 
-    held = (estates["patricians"][:, :, None] >> np.arange(box.patrician_ranks) & 1).sum(axis=0).ravel()
+    by_seat = (estates["patricians"][:, :, None] >> np.arange(box.patrician_ranks) & 1).reshape(len(players), -1)
+    assert (players["patrician_tiles"][:, : box.patrician_kinds] == by_seat).all()
+    held = by_seat.sum(axis=0)
     offered = np.bincount(table.patricians.tiles[: table.patricians.count], minlength=len(held))
     assert (table.patrician_supply[: len(held)] + offered + held <= 1).all()
     assert table.patrician_supply.sum() == len(held) - box.columns * (table.round + 1)

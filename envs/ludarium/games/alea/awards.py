@@ -1,9 +1,23 @@
 """A11 to A15: who wins what when a round ends."""
 
-from ludarium.authoring import NOBODY, clear, draw, emit, kernel
+from typing import Annotated
+
+from ludarium.authoring import NOBODY, Array, Record, clear, draw, emit, kernel, scratch
 from ludarium.games.alea.placing import straight_number
 from ludarium.games.alea.scoring import rescore
-from ludarium.games.alea.state import BY_FACE, CARD_STREAM, CARDS_DRAWN, Box, Estate, Offer, Phase, Sitting, Table, Told
+from ludarium.games.alea.state import (
+    BY_FACE,
+    CARD_STREAM,
+    CARDS_DRAWN,
+    MAX_PLAYERS,
+    Box,
+    Estate,
+    Offer,
+    Phase,
+    Sitting,
+    Table,
+    Told,
+)
 
 
 @kernel
@@ -113,6 +127,31 @@ def group_strength(face: int, size: int) -> int:
     return size * BY_FACE + face if size else 0
 
 
+class Ranking(Record):
+    """The Castrum's groups from the best down."""
+
+    count: int
+    strengths: Annotated[Array[int], MAX_PLAYERS * BY_FACE]
+    owners: Annotated[Array[int], MAX_PLAYERS * BY_FACE]
+
+
+new_ranking = scratch(Ranking)
+
+
+@kernel
+def rank_groups(state: Table, box: Box, ranking: Ranking) -> None:
+    for seat in range(box.num_players):
+        for face in range(1, BY_FACE):
+            if state.players[seat].groups[face]:
+                strength, index = group_strength(face, state.players[seat].groups[face]), ranking.count
+                while index and ranking.strengths[index - 1] < strength:
+                    ranking.strengths[index] = ranking.strengths[index - 1]
+                    ranking.owners[index] = ranking.owners[index - 1]
+                    index -= 1
+                ranking.strengths[index], ranking.owners[index] = strength, seat
+                ranking.count += 1
+
+
 @kernel
 def best_group(state: Table, box: Box) -> tuple[int, int]:
     """The owner (or `NOBODY`) and the face of the best group in the Castrum."""
@@ -188,6 +227,7 @@ def take_patrician(state: Table, box: Box, tile: int) -> None:
     for index in range(forum.count):
         forum.faces[index], forum.owners[index] = forum.faces[index + 1], forum.owners[index + 1]
     remove_tile(state.patricians, tile)
+    player.patrician_tiles[tile] = 1
     add_patrician(player.estate, box, tile)
     rescore(player, box)
 

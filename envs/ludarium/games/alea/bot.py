@@ -8,7 +8,7 @@ import math
 from typing import Annotated
 
 from ludarium.authoring import NOBODY, Array, Record, Stream, assign, at, below, kernel, scratch, seat_after, within
-from ludarium.games.alea.awards import group_strength
+from ludarium.games.alea.awards import Ranking, group_strength, rank_groups
 from ludarium.games.alea.features import (
     Worths,
     expected_fortuna,
@@ -18,7 +18,6 @@ from ludarium.games.alea.features import (
     rival_points,
     total_points,
 )
-from ludarium.games.alea.observe import Ranking, rank_groups
 from ludarium.games.alea.placing import (
     FORUM_HIGH,
     FORUM_LOW,

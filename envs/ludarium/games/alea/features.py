@@ -3,9 +3,16 @@
 from typing import Annotated
 
 from ludarium.authoring import NOBODY, Array, Record, assign, kernel, scratch, within
-from ludarium.games.alea.awards import add_patrician, add_province, group_strength, straight_rank
+from ludarium.games.alea.awards import (
+    Ranking,
+    add_patrician,
+    add_province,
+    group_strength,
+    new_ranking,
+    rank_groups,
+    straight_rank,
+)
 from ludarium.games.alea.knowledge import fortuna_unseen
-from ludarium.games.alea.observe import Ranking, new_ranking, rank_groups
 from ludarium.games.alea.placing import (
     FORUM_HIGH,
     FORUM_LOW,

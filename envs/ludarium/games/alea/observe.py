@@ -2,40 +2,44 @@
 
 from typing import Annotated
 
-from ludarium.authoring import NOBODY, OVER, Array, Record, at, kernel, place_of, scratch, seat_after
+import numpy as np
+
+from ludarium.authoring import NOBODY, OVER, Array, Record, at, inlined, place_of, scratch, seat_after
 from ludarium.games.alea.awards import group_strength, straight_rank
 from ludarium.games.alea.knowledge import fortuna_unseen, is_choosing_card, tiles_drawn, unseen_cards
 from ludarium.games.alea.scoring import open_score, score
 from ludarium.games.alea.spaces import ROUNDS_SHOWN
-from ludarium.games.alea.state import BY_FACE, CARDS_DRAWN, COLOURS, KINDS, MAX_PLAYERS, Box, Table
+from ludarium.games.alea.state import BY_FACE, CARDS_DRAWN, COLOURS, FACES, KINDS, Box, Table
 
 
-class Ranking(Record):
-    """The Castrum's groups from the best down."""
+class Groups(Record):
+    """For each seat and face, the strength of its group in the Castrum x `SEATS`, plus the seat; or 0."""
 
-    count: int
-    strengths: Annotated[Array[int], MAX_PLAYERS * BY_FACE]
-    owners: Annotated[Array[int], MAX_PLAYERS * BY_FACE]
+    keys: Annotated[Array[np.int16], 32]
 
 
-new_ranking = scratch(Ranking)
+new_groups = scratch(Groups)
+SEATS = 8
 
 
-@kernel
-def rank_groups(state: Table, box: Box, ranking: Ranking) -> None:
-    for seat in range(box.num_players):
+@inlined
+def observe_castrum(state: Table, box: Box, seat: int, out: Array[float]) -> None:
+    """A13. A province is due to each of the best groups. Sorting them would take far longer."""
+    keys = new_groups().keys
+    for owner in range(box.num_players):
         for face in range(1, BY_FACE):
-            if state.players[seat].groups[face]:
-                strength, index = group_strength(face, state.players[seat].groups[face]), ranking.count
-                while index and ranking.strengths[index - 1] < strength:
-                    ranking.strengths[index] = ranking.strengths[index - 1]
-                    ranking.owners[index] = ranking.owners[index - 1]
-                    index -= 1
-                ranking.strengths[index], ranking.owners[index] = strength, seat
-                ranking.count += 1
+            strength = group_strength(face, state.players[owner].groups[face])
+            keys[owner * FACES + face - 1] = np.int16(strength * SEATS + owner)
+    last = np.int16(1 << 14)
+    for _ in range(state.provinces.count):
+        best = np.int16(0)
+        for index in range(len(keys)):
+            best = max(best, keys[index] if keys[index] < last else np.int16(0))
+        out[at(box.layout.prizes, place_of(box, int(best) % SEATS, seat), 1)] += (best >= SEATS) / 2
+        last = best
 
 
-@kernel
+@inlined
 def observe_round(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     layout = box.layout
     out[at(layout.rules, 0)], out[at(layout.rules, 1)] = box.has_temple, box.equal_turns
@@ -56,13 +60,9 @@ def observe_round(state: Table, box: Box, seat: int, out: Array[float]) -> None:
         out[at(layout.forum_faces, column)] = state.forum.faces[column] / 6
         out[at(layout.forum_owners, column, place)] = 1
         out[at(layout.prizes, place, 2)] += 1 / 2
-    ranking = new_ranking()
-    rank_groups(state, box, ranking)
-    for index in range(min(ranking.count, state.provinces.count)):
-        out[at(layout.prizes, place_of(box, ranking.owners[index], seat), 1)] += 1 / 2
 
 
-@kernel
+@inlined
 def observe_tiles(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     layout = box.layout
     for kind in range(box.fortuna_kinds):
@@ -74,21 +74,21 @@ def observe_tiles(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     for index in range(state.patricians.count):
         out[at(layout.patricians_offered, state.patricians.tiles[index])] = 1
         out[at(layout.offer_values, 1)] += box.patrician_value[state.patricians.tiles[index] % box.patrician_ranks] / 8
-    provinces, patricians = out[layout.provinces_to_come.start :], out[layout.patricians_to_come.start :]
+    provinces, patricians = at(layout.provinces_to_come), at(layout.patricians_to_come)
     for tile in range(box.province_kinds):
-        provinces[tile] = state.province_supply[tile]
+        out[provinces + tile] = state.province_supply[tile]
     for tile in range(box.patrician_kinds):
-        patricians[tile] = state.patrician_supply[tile]
+        out[patricians + tile] = state.patrician_supply[tile]
 
 
-@kernel
+@inlined
 def observe_player(state: Table, box: Box, seat: int, place: int, out: Array[float]) -> None:
     """What the observer, whose own place is 0, knows of one seat."""
     layout, player = box.layout, state.players[seat]
     estate = player.estate
-    hand = out[at(layout.hand, place) :]
+    hand = at(layout.hand, place)
     for die in range(box.dice):
-        hand[die] = die < player.hand
+        out[hand + die] = die < player.hand
     out[at(layout.latrine, place)] = player.latrine / 4
     out[at(layout.tokens, place, 0)], out[at(layout.tokens, place, 1)] = estate.tokens / 8, estate.tokens & 1
     if player.temple_dice:
@@ -101,15 +101,14 @@ def observe_player(state: Table, box: Box, seat: int, place: int, out: Array[flo
             out[at(layout.straights, place, face - 1)] = 1
         rank = straight_rank(state, box, player.straight_low, player.straight_length)
         out[at(layout.prizes, place, 0)] = rank < box.senate_winners
-    groups, provinces = out[at(layout.groups, place) :], out[at(layout.provinces, place) :]
+    groups, provinces = at(layout.groups, place), at(layout.provinces, place)
     for face in range(1, BY_FACE):
-        groups[face - 1] = player.groups[face] / 2
+        out[groups + face - 1] = player.groups[face] / 2
     for colour in range(COLOURS + 1):
-        provinces[colour] = estate.provinces[colour]
-    patricians = out[at(layout.patricians, place) :]
-    for rank in range(box.patrician_ranks):
-        for sort in range(COLOURS * 2):
-            patricians[sort * box.patrician_ranks + rank] = estate.patricians[sort] >> rank & 1
+        out[provinces + colour] = estate.provinces[colour]
+    patricians = at(layout.patricians, place)
+    for tile in range(box.patrician_kinds):
+        out[patricians + tile] = player.patrician_tiles[tile]
     housing = player.open_housing if place else player.housing
     out[at(layout.housing, place, 0)] = housing.provinces / 4
     out[at(layout.housing, place, 1)] = (housing.provinces - housing.occupied) / 2
@@ -119,7 +118,7 @@ def observe_player(state: Table, box: Box, seat: int, place: int, out: Array[flo
     out[at(layout.card_counts, place)] = player.card_count / 4
 
 
-@kernel
+@inlined
 def observe_cards(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     layout = box.layout
     for kind in range(KINDS):
@@ -139,9 +138,10 @@ def observe_cards(state: Table, box: Box, seat: int, out: Array[float]) -> None:
                 out[at(layout.cards_gone, sitting.cards[index])] += 1
 
 
-@kernel
+@inlined
 def observe(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     observe_round(state, box, seat, out)
+    observe_castrum(state, box, seat, out)
     observe_tiles(state, box, seat, out)
     observe_cards(state, box, seat, out)
     own_score = score(state, box, seat)

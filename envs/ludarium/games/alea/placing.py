@@ -121,13 +121,23 @@ def forum_column(forum: Forum, face: int) -> int:
 
 
 @kernel
+def highest_face_within(forum: Forum, columns: int) -> int:
+    """The highest die that would go in within the first so many columns, or 0."""
+    if columns == 0:
+        return 0
+    return FACES if forum.count < columns else forum.faces[columns - 1]
+
+
+@kernel
 def legal_forum(state: Table, box: Box, roll: Array[int], mask: Array[bool]) -> bool:
     """A8. One die or a pair, if all of it stays in the Forum."""
+    alone, in_pair = highest_face_within(state.forum, box.columns), highest_face_within(state.forum, box.columns - 1)
     found = False
     for number in range(len(FORUM_HIGH)):
         high, low = FORUM_HIGH[number], FORUM_LOW[number]
-        if roll[high] and (low == 0 or roll[low]) and forum_column(state.forum, high) + (low > 0) < box.columns:
-            mask[at(box.actions.forum, number)] = found = True
+        allowed = (roll[high] > 0) & ((roll[low] > 0) & (high <= in_pair) if low else high <= alone)
+        mask[at(box.actions.forum, number)] = allowed
+        found |= allowed
     return found
 
 

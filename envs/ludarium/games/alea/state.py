@@ -179,6 +179,7 @@ class Player(Record):
     groups: Annotated[Array[int], BY_FACE]
     drawn: Annotated[Array[Small], MAX_COUNT]  # this round's Fortuna tiles, by kind
     province_tiles: Annotated[Array[Small], MAX_PROVINCES]
+    patrician_tiles: Annotated[Array[Small], MAX_PATRICIANS]
 
 
 class Sitting(Record):

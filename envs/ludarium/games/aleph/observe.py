@@ -2,7 +2,7 @@
 
 import math
 
-from ludarium.authoring import OVER, Array, at, kernel
+from ludarium.authoring import OVER, Array, at, inlined, kernel
 from ludarium.games.aleph.geometry import turned
 from ludarium.games.aleph.muster import task_of
 from ludarium.games.aleph.state import DISTANCES_SHOWN, OBSTACLE, OFF_BOARD, Box, Phase, Table
@@ -16,7 +16,7 @@ def turns_left(state: Table, box: Box, seat: int) -> int:
     return (2 * box.turn_limit - state.turn + (seat == state.seat)) // 2
 
 
-@kernel
+@inlined
 def observe_side(state: Table, box: Box, seat: int, place: int, out: Array[float]) -> None:
     """The figures of this seat (place 0) or of the other (place 1), once its army is known."""
     layout, owner = box.layout, seat ^ place
@@ -45,7 +45,7 @@ def observe_side(state: Table, box: Box, seat: int, place: int, out: Array[float
     out[at(layout.armies, place, side.army)] = side.count > 0
 
 
-@kernel
+@inlined
 def observe_obstacles(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     board, plane = state.board, out[box.layout.obstacles.start :]
     first = box.camp_cells
@@ -54,7 +54,7 @@ def observe_obstacles(state: Table, box: Box, seat: int, out: Array[float]) -> N
         plane[cell] = board[turned(box, seat, cell)] == OBSTACLE
 
 
-@kernel
+@inlined
 def observe(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     layout, own = box.layout, state.sides[seat]
     out[at(layout.rules, 0)], out[at(layout.rules, 1)] = box.holder_wins, box.camp_cells / box.width / 4

@@ -1,12 +1,13 @@
 """What one seat knows, as numbers. `spaces.py` says what each block means."""
 
-from ludarium.authoring import NOBODY, OVER, Array, at, kernel, place_of, seat_after
+from ludarium.authoring import NOBODY, OVER, Array, at, inlined, kernel, place_of, seat_after
+from ludarium.core.intrinsics import natural
 from ludarium.core.layout import OBSERVATION_BOUND
 from ludarium.games.cetatea.hands import lowest_of, size_of
 from ludarium.games.cetatea.knowledge import unseen_traps
 from ludarium.games.cetatea.scoring import score
 from ludarium.games.cetatea.spaces import ROUNDS_SHOWN
-from ludarium.games.cetatea.state import LYING, NONE, SAVED, Box, Phase, Table
+from ludarium.games.cetatea.state import NONE, SAVED, Box, Phase, Table
 
 
 @kernel
@@ -18,11 +19,11 @@ def bounded(value: float) -> float:
 @kernel
 def show_hand(hand: int, first: int, out: Array[float]) -> None:
     while hand:
-        out[first + lowest_of(hand)] = 1
+        out[natural(first + lowest_of(hand))] = 1
         hand &= hand - 1
 
 
-@kernel
+@inlined
 def observe_turn(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     layout, rounds_left = box.layout, box.rounds - 1 - state.round
     out[at(layout.rounds_left, 0)] = rounds_left / 2
@@ -48,23 +49,22 @@ def observe_turn(state: Table, box: Box, seat: int, out: Array[float]) -> None:
         out[at(layout.pawns, place, 1)] += move.steps / box.last_square
 
 
-@kernel
+@inlined
 def observe_boards(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     layout = box.layout
     for treasure in range(box.treasures):
         carrier = state.carrier[treasure]
-        if carrier != SAVED:
-            column = box.num_players if carrier == LYING else place_of(box, carrier, seat)
-            out[at(layout.treasures, treasure, column)] = box.treasure_value[treasure] / 16
+        column = place_of(box, carrier, seat) if carrier >= 0 else box.num_players
+        out[at(layout.treasures, treasure, column)] = box.treasure_value[treasure] * (carrier != SAVED) / 16
     for gate in range(box.gates):
         holder = state.holder[box.gate_square[gate]]
-        out[at(layout.gates, gate, place_of(box, max(holder, 0), seat))] = holder != NOBODY
+        out[at(layout.gates, gate, place_of(box, holder, seat))] = holder != NOBODY
     for objective in range(box.objectives):
         holder = state.holder[box.objective_square[objective]]
-        out[at(layout.objectives, objective, place_of(box, max(holder, 0), seat))] = holder != NOBODY
+        out[at(layout.objectives, objective, place_of(box, holder, seat))] = holder != NOBODY
 
 
-@kernel
+@inlined
 def observe_player(state: Table, box: Box, seat: int, place: int, out: Array[float]) -> None:
     """What everyone knows of one seat."""
     layout, player = box.layout, state.players[seat]
@@ -76,13 +76,14 @@ def observe_player(state: Table, box: Box, seat: int, place: int, out: Array[flo
     out[at(layout.carried, place, 1)] = player.carried / 16 * box.places[box.exit].chance[2][player.soldier]
     for gate in range(box.gates):
         out[at(layout.seals, gate, place)] = bounded(player.seals[gate] / 2)
+    cards = at(layout.battle_cards, place)
     for card in range(box.battle_cards):
-        out[at(layout.battle_cards, place, card)] = player.battle_cards >> card & 1
+        out[cards + card] = player.battle_cards >> card & 1
     out[at(layout.trap_counts, place)] = size_of(player.traps) / 4
     show_hand(player.passed & state.unplayed, layout.traps_passed.start + place * box.traps, out)
 
 
-@kernel
+@inlined
 def observe(state: Table, box: Box, seat: int, out: Array[float]) -> None:
     layout, own_score = box.layout, score(state, box, seat)
     observe_turn(state, box, seat, out)
