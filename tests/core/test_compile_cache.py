@@ -82,3 +82,20 @@ def test_a_second_process_compiles_nothing_until_a_callee_in_another_file_change
         return int(done.stdout), "Compiling a test" in done.stderr
 
     assert [run(SOURCE), run(SOURCE), run(SOURCE.replace("+ 100", "+ 200"))] == [(118, True), (118, False), (218, True)]
+
+
+EVERY_LOOP = """
+import ludarium
+batch = ludarium.batch("aleph", 1)
+batch.reset()
+view, state = batch.view(), batch.game.new_state(0)
+view.action_features(), view.play_out(1, 0), state.determinize(0, 0).observe(0)
+for name in ("random", "heuristic"):
+    ludarium.agent(name, batch.game).act(view)
+"""
+
+
+def test_a_second_process_compiles_none_of_a_games_loops():
+    exec(EVERY_LOOP, {})
+    done = subprocess.run([sys.executable, "-c", EVERY_LOOP], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -144,7 +144,7 @@ def entry(function: Callable[..., Any], purpose: str = "", *, disjoint: bool = F
     function.__dict__.update(_purpose=purpose, _disjoint=disjoint)
     compiled = numba.njit(nogil=True, pipeline_class=pipeline.EntryCompiler, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # no folder is writable, so every process compiles
-        compiled.enable_caching()
+        compiled._cache = pipeline.NamedCache(function)
     return cast(Callable[..., Any], compiled)
 
 

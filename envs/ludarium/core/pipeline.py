@@ -8,6 +8,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core import types
+from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
@@ -52,6 +53,16 @@ class EntryCompiler(Compiler):  # type: ignore[misc]
         self.state.library.enable_object_caching()
         self.state.flags.noalias = function.__dict__["_disjoint"]
         return super().compile_extra(function)
+
+
+class NamedCache(FunctionCache):  # type: ignore[misc]
+    """For a function whose name holds its fingerprint.
+
+    Numba's key also pickles the function's closure, and a kernel that is itself a closure never pickles alike twice.
+    """
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return signature, codegen.magic_tuple()
 
 
 def _widened(kind: Any) -> Any:
