@@ -14,6 +14,7 @@ import ludarium
 
 RECORD = Path(__file__).with_name("playthroughs.json")
 AGENTS = ("random", "heuristic")
+SEARCH = "search:200"  # recorded at the default table only, and only when named
 DEALS = 8
 
 
@@ -47,14 +48,15 @@ def recorded():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game")
-    parser.add_argument("agent", nargs="?", choices=AGENTS, help="by default, both")
+    parser.add_argument("agent", nargs="?", choices=(*AGENTS, SEARCH), help="by default, the first two")
     arguments = parser.parse_args()
     definition, new = ludarium.game(arguments.game)._definition, {}
     for players in definition.players:
         for variant in (None, *definition.variants):
             game = ludarium.game(arguments.game, num_players=players, variant=variant)
             for agent in [arguments.agent] if arguments.agent else AGENTS:
-                new[key(game, agent)] = play(game, agent)
+                if agent != SEARCH or (players, variant) == (definition.default_players, None):
+                    new[key(game, agent)] = play(game, agent)
     lines = [f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in sorted((recorded() | new).items())]
     RECORD.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8", newline="\n")
 

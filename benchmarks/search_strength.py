@@ -1,0 +1,172 @@
+"""The strength and the cost of `search:100` and `search:1000`, against the heuristic at a game's default table.
+
+    python benchmarks/search_strength.py alea --games 800
+
+Both play the same deals. Games are stored as they finish, so the same command goes on after an interruption. The
+game's entry in `search_strength.json` is then replaced, and the tables of `docs/search.md` are printed.
+"""
+
+import argparse
+import json
+import platform
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+import ludarium
+from ludarium.core.stream import derive
+from ludarium_training.arena import evaluate, stored_games
+from ludarium_training.arena.bootstrap import student_quantile
+from ludarium_training.arena.schedule import deal_seeds
+from ludarium_training.files import write_atomically
+
+FORMAT, VERSION = "ludarium-search-strength", 1
+RESULTS = Path(__file__).with_suffix(".json")
+AGENTS = ("search:100", "search:1000")
+
+
+def read(path):
+    """The entries by game."""
+    if not path.exists():
+        return {}
+    stored = json.loads(path.read_text(encoding="utf-8"))
+    if (stored.get("format"), stored.get("version")) != (FORMAT, VERSION):
+        raise SystemExit(f"{path} is not version {VERSION} of {FORMAT}")
+    return stored["games"]
+
+
+def shares_by_deal(folder, agent, setting):
+    """The agent's mean share of the win over each deal's rotations."""
+    shares = defaultdict(list)
+    for played in stored_games(folder):
+        if agent in played.seats:
+            shares[played.seed].append((played.seats.index(agent) in played.winners) / len(played.winners))
+    return np.array([np.mean(shares[deal]) for deal in deal_seeds(setting["seed"], range(setting["deals"])).tolist()])
+
+
+def cost(game, name, against, games, seed):
+    """CPU time, one decision at a time, beside that of `against` for the same decisions."""
+    agent, other = ludarium.agent(name, game, seed), ludarium.agent(against, game, seed)
+    for warming in (name, against):
+        ludarium.agent(warming, game, seed).act(game.new_state(seed).view())
+    seconds, peer_seconds, playouts = [], 0.0, []
+    for number in range(games):
+        state = game.new_state(derive(seed, "timing", number))
+        while not state.is_over:
+            view, began = state.view(), time.process_time()
+            action = other.act(view)[0]
+            if state.seat == number % game.num_players:
+                between, before = time.process_time(), agent.playouts
+                action = agent.act(view)[0]
+                seconds.append(time.process_time() - between)
+                playouts.append(agent.playouts - before)
+                peer_seconds += between - began
+            state.step(action)
+    searched = 1000 * np.array(seconds)[np.array(playouts) > 0]
+    return {
+        "games": games,
+        "seconds_a_game": sum(seconds) / games,
+        "times_the_opponent": sum(seconds) / peer_seconds,
+        "decisions_a_game": len(seconds) / games,
+        "searches_a_game": len(searched) / games,
+        "playouts_a_search": sum(playouts) / len(searched),
+        "ms_a_search": {"mean": searched.mean(), "99%": np.quantile(searched, 0.99), "longest": searched.max()},
+    }
+
+
+def measure(game, args):
+    folder, agents, shares = Path(args.store) / game.id, {}, []
+    for name in AGENTS:
+        result = evaluate(
+            game, name, args.against, args.games, args.seed, out=folder, workers=args.workers, progress=True
+        )
+        shares.append(shares_by_deal(folder, name, result.setting))
+        agents[name] = {key: getattr(result, key) for key in ("games", "win_share", "interval", "draws", "mean_score")}
+        agents[name]["cost"] = cost(game, name, args.against, args.timed, args.seed)
+    gains = shares[1] - shares[0]
+    margin = student_quantile(len(gains) - 1) * gains.std(ddof=1) / np.sqrt(len(gains))
+    difference = {"win_share": gains.mean(), "interval": [gains.mean() - margin, gains.mean() + margin]}
+    setting = result.setting | {"against": args.against, "machine": platform.machine()}
+    return {"setting": setting, "agents": agents, "difference": difference}
+
+
+def with_interval(result, sign=""):
+    low, high = result["interval"]
+    return f"{100 * result['win_share']:{sign}.1f} ({100 * low:{sign}.1f} to {100 * high:{sign}.1f})"
+
+
+def tables(entries):
+    strength = [["game", "games each", "fair share", *(f"`{name}`" for name in AGENTS), "difference"]]
+    costs = [
+        [
+            "game",
+            "agent",
+            "searches a game",
+            "playouts a search",
+            "ms a search",
+            "99% within",
+            "longest",
+            "seconds a game",
+            "x heuristic",
+        ]
+    ]
+    for name, entry in entries.items():
+        players, agents = entry["setting"]["options"]["num_players"], entry["agents"]
+        label, results = f"{name.removesuffix('-v0')}, {players}", [with_interval(agents[agent]) for agent in AGENTS]
+        strength.append(
+            [
+                label,
+                f"{agents[AGENTS[0]]['games']:,}",
+                f"{100 / players:.1f}",
+                *results,
+                with_interval(entry["difference"], "+"),
+            ]
+        )
+        for agent in AGENTS:
+            spent = agents[agent]["cost"]
+            counts = [
+                f"{spent['searches_a_game']:.0f} of {spent['decisions_a_game']:.0f}",
+                f"{spent['playouts_a_search']:.0f}",
+            ]
+            times = [f"{ms:.1f}" for ms in spent["ms_a_search"].values()]
+            costs.append(
+                [
+                    label,
+                    f"`{agent}`",
+                    *counts,
+                    *times,
+                    f"{spent['seconds_a_game']:.2f}",
+                    f"{spent['times_the_opponent']:.0f}",
+                ]
+            )
+    return "\n\n".join(
+        "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]])
+        for rows in (strength, costs)
+    )
+
+
+def main(argv=None):
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("game")
+    parser.add_argument("--games", type=int, default=400, help="for each of the two agents")
+    parser.add_argument("--against", default="heuristic")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--timed", type=int, default=12, help="further games, in which each decision is timed")
+    parser.add_argument("--workers", type=int)
+    parser.add_argument("--store", default="runs/search_strength", help="the folder for the games")
+    parser.add_argument("--out", type=Path, default=RESULTS)
+    args = parser.parse_args(argv)
+    game = ludarium.game(args.game)
+    if args.games <= game.num_players or args.timed < 1:
+        parser.error("it takes at least two deals, and one timed game")
+    read(args.out)  # a wrong file is refused before the games, not after
+    entry = measure(game, args)
+    entries = dict(sorted((read(args.out) | {game.id: entry}).items()))
+    write_atomically(args.out, json.dumps({"format": FORMAT, "version": VERSION, "games": entries}, indent=1) + "\n")
+    print(tables(entries))
+
+
+if __name__ == "__main__":
+    main()
