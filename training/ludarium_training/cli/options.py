@@ -14,6 +14,7 @@ from ludarium.core.wording import unknown
 AGENTS = """\
 An agent is one of:
   random, heuristic          the built-in bots (`ludarium info` lists all)
+  search:SIMULATIONS         Monte Carlo search, such as search:1000
   PATH                       a checkpoint, or a run, which means its latest one
   module:factory[:argument]  yours, called as factory(game, seed[, argument])
   text:module:function       yours, from a prompt to a reply that names a move

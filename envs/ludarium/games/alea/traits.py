@@ -62,11 +62,9 @@ def measure_estate(state: Table, seat: int, later: float, out: Traits) -> None:
     for colour in range(COLOURS):
         men, women = count_of(estate.patricians[colour * 2 + MAN]), count_of(estate.patricians[colour * 2 + WOMAN])
         provinces = estate.provinces[colour]
-        patricians, colours, singles = (
-            patricians + men + women,
-            colours + (provinces > 0),
-            singles + (men * women == 0 < men + women),
-        )
+        patricians += men + women
+        colours += provinces > 0
+        singles += (men > 0) != (women > 0)
         out.colours_with_beds += later * (int(men < provinces) + int(women < provinces))
         out.best_homeless = max(out.best_homeless, later * (int(men > provinces) + int(women > provinces)))
     out.tokens, out.few_tokens, out.odd_token = min(estate.tokens, 8), min(estate.tokens, 2), estate.tokens & 1
@@ -81,11 +79,9 @@ def measure_estate(state: Table, seat: int, later: float, out: Traits) -> None:
     out.expanse, out.census = later * cards[Card.EXPANSE], later * cards[Card.CENSUS]
     out.expanse_to_gain, out.census_odd = out.expanse * (COLOURS - colours), out.census * (patricians & 1)
     out.dynasty, out.marriage = later * cards[Card.DYNASTY], later * cards[Card.MARRIAGE]
-    out.piety, out.thrift, out.oratory = (
-        later * cards[Card.PIETY],
-        later * cards[Card.THRIFT],
-        later * cards[Card.ORATORY],
-    )
+    out.piety = later * cards[Card.PIETY]
+    out.thrift = later * cards[Card.THRIFT]
+    out.oratory = later * cards[Card.ORATORY]
     out.marriage_singles, out.thrift_tokens = out.marriage * singles, out.thrift * (estate.tokens % 3)
 
 

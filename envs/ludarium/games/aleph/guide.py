@@ -6,7 +6,6 @@ from ludarium.authoring import NOBODY, Array, Stream, at, folded, kernel, row_of
 from ludarium.games.aleph.bot import (
     Constants,
     Council,
-    Plan,
     confer,
     first_action,
     make_plan,
@@ -19,8 +18,8 @@ from ludarium.games.aleph.state import SEATS, Box, Phase, Table
 from ludarium.games.aleph.survey import Survey, new_survey
 
 DOUBT = 7.0  # average attacks
-OUT_OF_TURN = 0.3  # counted against acting with another figure than the heuristic does
-MUSTER_GAP = 0.01
+OUT_OF_TURN = 0.3  # counted against acting in another order than the heuristic's
+MUSTER_GAP = 0.01  # the heuristic musters at random, so its choice is hardly favoured
 LIFE_STEP = 4
 
 
@@ -36,52 +35,44 @@ def rate_figure(
 ) -> None:
     """Each of its moves and attacks, by the best option that begins with it."""
     figure, unit = state.sides[state.seat].figures[number], council.units[number]
-    staying = -math.inf
+    reach, unarmed = survey.outlooks[number].targets.on, -math.inf  # the best that follows an attack from here
     for index in range(unit.count):
         option = unit.options[index]
-        if index:
-            # A move before an attack that was to come first gives up that attack, unless a target is in reach there.
-            forgone = (
-                unit.gains[option.target]
-                if option.strikes_first and not survey.outlooks[number].targets.on[option.cell]
-                else 0.0
-            )
-            gaps[at(box.actions.move, number, turned(box, state.seat, int(option.cell)))] = (
-                top - option.in_plan + forgone + OUT_OF_TURN * option.strikes_first
-            )
+        gap = top - option.in_plan
         if option.strikes_first:
-            staying = max(staying, option.in_plan - unit.gains[option.target])
-    targets = 0 if figure.struck else int(survey.outlooks[number].targets.on[figure.cell])
+            unarmed = max(unarmed, option.in_plan - unit.gains[option.target])
+            gap += 0.0 if reach[option.cell] else unit.gains[option.target]  # moving first gives up the attack
+            gap += OUT_OF_TURN
+        if index:
+            gaps[at(box.actions.move, number, turned(box, state.seat, int(option.cell)))] = gap
+    targets = 0 if figure.struck else int(reach[figure.cell])
     for other in range(state.sides[1 - state.seat].count):
         if targets >> other & 1:
-            gaps[at(box.actions.attack, number, other)] = top - staying - unit.gains[other]
+            gaps[at(box.actions.attack, number, other)] = top - unarmed - unit.gains[other]
+
+
+@kernel
+def actor_of(box: Box, action: int) -> int:
+    if within(box.actions.move, action):
+        return row_of(box.actions.move, action)
+    return row_of(box.actions.attack, action) if within(box.actions.attack, action) else NOBODY
 
 
 @kernel
 def rate_battle(state: Table, box: Box, c: Constants, own: int, stream: Stream, gaps: Array[float]) -> None:
-    survey, council, bold, wary, spans = new_survey(), new_council(), new_plan(), new_plan(), box.actions
+    """Departures from the heuristic's plan by one figure, the end of the turn, and the start of its other plan."""
+    survey, council, bold, wary = new_survey(), new_council(), new_plan(), new_plan()
     confer(state, box, c, survey, council, stream)
     lead = make_plan(state, box, c, survey, council, 0, bold) - make_plan(state, box, c, survey, council, 1, wary)
-    plan: Plan = bold if lead > 0 else wary
-    actor = (
-        row_of(spans.move, own)
-        if within(spans.move, own)
-        else row_of(spans.attack, own)
-        if within(spans.attack, own)
-        else NOBODY
-    )
-    idle = 0.0
+    plan, actor, idle = bold if lead > 0 else wary, actor_of(box, own), 0.0
     for number in range(state.sides[state.seat].count):
         if plan.planned[number]:
             unit = council.units[number]
             top = unit.options[weigh_options(state, box, c, survey, council, plan, number, 2)].in_plan
-            idle += min(top - unit.options[0].in_plan, DOUBT) + (
-                unit.gains[unit.options[0].target] if unit.options[0].strikes_first else 0.0
-            )
-            rate_figure(
-                state, box, council, survey, number, top + OUT_OF_TURN * (actor != NOBODY and actor != number), gaps
-            )
-    gaps[at(spans.end)] = idle
+            stay, waits = unit.options[0], actor != NOBODY and actor != number
+            idle += min(top - stay.in_plan, DOUBT) + (unit.gains[stay.target] if stay.strikes_first else 0.0)
+            rate_figure(state, box, council, survey, number, top + OUT_OF_TURN * waits, gaps)
+    gaps[at(box.actions.end)] = idle
     other = first_action(state, box, c, survey, council, wary if lead > 0 else bold)
     gaps[other] = min(gaps[other], abs(lead))
 

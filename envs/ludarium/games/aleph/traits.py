@@ -61,7 +61,7 @@ Numbers = Annotated[Array[float], MAX_FIGURES]
 
 
 class Army(Record):
-    odds: Annotated[Array[Annotated[Array[float], MAX_FIGURES]], MAX_FIGURES]  # by striker and target: the share
+    odds: Annotated[Array[Numbers], MAX_FIGURES]  # by striker and target: the share of its life that an attack takes
     kills: Annotated[Array[Numbers], MAX_FIGURES]
     might: Numbers
     toughness: Numbers  # the attacks that it takes to fell
@@ -113,14 +113,8 @@ def weigh_armies(state: Table, box: Box, armies: Armies) -> None:
 @kernel
 def measure_threats(state: Table, box: Box, armies: Armies, seat: int, out: Traits) -> None:
     """Each figure strikes the enemy in its reach whose loss matters most. Friends are taken to make way."""
-    own, enemy, army, foe, walk = (
-        state.sides[seat],
-        state.sides[1 - seat],
-        armies.of[seat],
-        armies.of[1 - seat],
-        new_walk(),
-    )
-    board = armies.board
+    own, enemy, army, foe = state.sides[seat], state.sides[1 - seat], armies.of[seat], armies.of[1 - seat]
+    board, walk = armies.board, new_walk()
     for cell in range(box.cells):
         board[cell] = state.board[cell]
     for number in range(own.count):
@@ -166,12 +160,8 @@ def measure_figures(state: Table, box: Box, army: Army, seat: int, out: Traits) 
         out.closest = min(out.closest, steps)
         for friend in range(own.count):
             if own.figures[friend].life:
-                out.apart += (
-                    weight
-                    * army.might[friend]
-                    / army.power
-                    * min(distance(box, figure.cell, own.figures[friend].cell), 10)
-                )
+                apart = min(distance(box, figure.cell, own.figures[friend].cell), 10)
+                out.apart += weight * army.might[friend] / army.power * apart
 
 
 @kernel
@@ -184,23 +174,17 @@ def measure(state: Table, box: Box, _c: Constants, traits: Array[Traits]) -> flo
         measure_figures(state, box, armies.of[seat], seat, traits[seat])
     for seat in range(SEATS):
         out, theirs, army, foe = traits[seat], traits[1 - seat], armies.of[seat], armies.of[1 - seat]
-        out.to_move, out.late, out.last_turns = (
-            seat == state.seat,
-            state.turn / (2 * box.turn_limit),
-            8 / (8 + turns_left),
-        )
-        out.log_power, out.log_toughness = (
-            math.log(army.power / foe.power),
-            math.log(army.all_toughness / foe.all_toughness),
-        )
+        out.to_move = seat == state.seat
+        out.late = state.turn / (2 * box.turn_limit)
+        out.last_turns = 8 / (8 + turns_left)
+        out.log_power = math.log(army.power / foe.power)
+        out.log_toughness = math.log(army.all_toughness / foe.all_toughness)
         out.log_endurance = math.log(
             army.endurance / army.power * army.figures / (foe.endurance / foe.power * foe.figures)
         )
         out.toughness = math.log(army.all_toughness)
-        out.lead, out.lead_late = (
-            out.log_endurance * math.sqrt(min(army.all_toughness + foe.all_toughness, 100.0)),
-            out.log_endurance * out.last_turns,
-        )
+        out.lead = out.log_endurance * math.sqrt(min(army.all_toughness + foe.all_toughness, 100.0))
+        out.lead_late = out.log_endurance * out.last_turns
         out.figures, out.enemies, out.commander = min(army.figures, 8), min(foe.figures, 8), army.might[0] / army.power
         out.speed_lead, out.reach_lead = out.speed - theirs.speed, out.reach - theirs.reach
         out.blow_now, out.blow_later = out.blow * out.to_move, out.blow * (1 - out.to_move)

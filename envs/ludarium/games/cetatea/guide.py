@@ -39,10 +39,10 @@ def rate(
     for index in range(len(actions)):
         if state.phase == Phase.MARCH:
             gaps[actions[index]] = value_of_march(state, box, c, outlook, actions[index])
+        elif state.phase == Phase.MEETING_TRAP:  # the heuristic has only a threshold for this
+            gaps[actions[index]] = 0
         else:
-            gaps[actions[index]] = (
-                0 if state.phase == Phase.MEETING_TRAP else value_by_trial(state, box, c, actions[index])
-            )
+            gaps[actions[index]] = value_by_trial(state, box, c, actions[index])
     top = gaps[own]
     chance = min(max(top, 0.02), 0.98)
     for index in range(len(actions)):
@@ -53,12 +53,10 @@ def rate(
 @kernel
 def quick_card(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
     """The heuristic's equilibrium, with a stake that is guessed in place of one that is searched for."""
-    contest, points, attacker, defender = (
-        new_contest(),
-        box.points,
-        state.players[state.mover],
-        state.players[state.rival],
-    )
+    contest = new_contest()
+    points = box.points
+    attacker = state.players[state.mover]
+    defender = state.players[state.rival]
     stake = 1.0 + points.card_game + points.seal
     if state.gate == NONE:
         stake += abs(c.stake) * (attacker.carried + defender.carried)
@@ -88,7 +86,7 @@ def play(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stre
 
 @kernel
 def situation(state: Table, box: Box) -> int:
-    """The time map and the move, and for all but a march the pawns too. Battle cards are drawn anew each time."""
+    """The move, the time map and the pawns; for a march, only those near the end. Cards are drawn anew each time."""
     if state.phase == Phase.LAY or state.phase == Phase.ANSWER or state.phase == Phase.MEETING_TRAP:
         return 0
     key = folded(lying_treasures(state, box), (state.moves_begun * 16 + state.phase) * 8 + state.seat)

@@ -104,27 +104,21 @@ def measure_track(state: Table, box: Box, c: Constants, seat: int, out: Traits) 
 @kernel
 def measure_treasures(state: Table, box: Box, c: Constants, outlook: Outlook, seat: int, out: Traits) -> None:
     place, load, to_exit = state.players[seat].soldier, state.players[seat].carried, box.places[box.exit].chance
-    out.treasure, out.load, out.at_start = (
-        treasure_worth(box, c, outlook, outlook.field, seat),
-        load,
-        place == box.start,
-    )
+    out.treasure = treasure_worth(box, c, outlook, outlook.field, seat)
+    out.load = load
+    out.at_start = place == box.start
     out.escape = outlook.escape[seat].at[place]
     out.load_escape = load * out.escape
-    out.load_next, out.load_soon = (
-        load * outlook.lasts[1] * to_exit[1][place],
-        load * outlook.lasts[2] * to_exit[2][place],
-    )
+    out.load_next = load * outlook.lasts[1] * to_exit[1][place]
+    out.load_soon = load * outlook.lasts[2] * to_exit[2][place]
     out.to_next_round = (load - out.load_escape) * (state.round + 1 < box.rounds)
     for treasure in range(box.treasures):
         value = box.treasure_value[treasure]
         out.unsaved += value * (state.carrier[treasure] != SAVED)
         if holds(outlook.field.lying, treasure):
-            fetch, chances, race = (
-                outlook.fetch[treasure].at[place],
-                box.places[box.treasure_place[treasure]].chance,
-                0.05,
-            )
+            fetch = outlook.fetch[treasure].at[place]
+            chances = box.places[box.treasure_place[treasure]].chance
+            race = 0.05
             for other in range(box.num_players):
                 race += chances[1][state.players[other].soldier] + chances[2][state.players[other].soldier]
             out.detour, out.detour_alone = max(out.detour, fetch * (load + value)), max(out.detour_alone, fetch * value)
@@ -155,10 +149,8 @@ def measure_pair(
         loot = theirs.load_escape * foresee_fight(state, box, c, outlook, seat, prey).odds
         own.hunt, theirs.hunted = own.hunt + loot * soon, theirs.hunted + loot * soon
         own.hunt_later, theirs.hunted_later = own.hunt_later + loot * later, theirs.hunted_later + loot * later
-        own.hunt_load, theirs.hunted_load = (
-            own.hunt_load + soon * hunted.carried,
-            theirs.hunted_load + soon * hunted.carried,
-        )
+        own.hunt_load += soon * hunted.carried
+        theirs.hunted_load += soon * hunted.carried
 
 
 @kernel
@@ -176,12 +168,10 @@ def measure(begun: Table, box: Box, c: Constants, traits: Array[Traits]) -> floa
             if other != seat:
                 nearest = min(nearest, box.squares[state.players[other].pawn].moves_left)
         gap = (box.squares[state.players[seat].pawn].moves_left - nearest) / math.sqrt(nearest)
-        out.lead, out.prospects, out.behind, out.ahead = (
-            points - mean,
-            outlook.field.points[seat] - points,
-            max(gap, 0.0),
-            max(-gap, 0.0),
-        )
+        out.lead = points - mean
+        out.prospects = outlook.field.points[seat] - points
+        out.behind = max(gap, 0.0)
+        out.ahead = max(-gap, 0.0)
         out.crowd, out.rounds, out.moves = 1 / players, min(box.rounds - state.round, 3), min(outlook.moves, 12.0)
         out.lasts, out.cards = outlook.lasts[2], size_of(state.players[seat].battle_cards) / box.battle_cards
         measure_track(state, box, c, seat, out)
