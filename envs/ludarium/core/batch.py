@@ -1,9 +1,6 @@
 """Many games a call."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +14,7 @@ from ludarium.core.loops import DEAL, PLAY, REFRESH
 from ludarium.core.record import duplicate, raw, zeros
 from ludarium.core.state import State
 from ludarium.core.stream import checked_seed, derive, numbered_seeds
+from ludarium.core.threads import Team
 from ludarium.core.view import View, new_episodes
 from ludarium.core.wording import shown
 
@@ -43,12 +41,6 @@ class Step(NamedTuple):
     """Whether the row awaits an action."""
 
 
-@cache
-def _pool(workers: int, _process: int) -> ThreadPoolExecutor:
-    """Keyed by process, as a forked child has none of its parent's threads."""
-    return ThreadPoolExecutor(workers, thread_name_prefix="ludarium")
-
-
 def _positive(name: str, value: int) -> int:
     if not isinstance(value, int | np.integer) or value < 1:
         raise ValueError(f"{name} must be a whole number of 1 or more, not {shown(value)}")
@@ -65,7 +57,7 @@ class Batch:
         self, game: Game, size: int, *, seed: int | None = None, threads: int = 1, record: bool = False
     ) -> None:
         self.game, self.size = game, _positive("a batch's size", size)
-        self._threads, self._key = _positive("threads", threads), derive(seed, "batch")
+        self._team, self._key = Team(_positive("threads", threads)), derive(seed, "batch")
         self._all = np.arange(size, dtype=np.int64)
         self._records = zeros(game._definition.rules.position, size)
         # Compiled code trusts these two, so callers get copies of them.
@@ -248,17 +240,8 @@ class Batch:
         """Moves the games on, reports those that end, deals again where they restart, and writes the `Step`."""
         if self._logs is not None:
             self._play_recording(rows, mode, values)
-        elif self._threads == 1:
-            self._run(rows, mode, values, self._restarts)
         else:
-            pool, share = _pool(self._threads - 1, os.getpid()), max(1, -(-len(rows) // self._threads))
-            jobs = [
-                pool.submit(self._run, rows[at : at + share], mode, values[at : at + share], self._restarts)
-                for at in range(share, len(rows), share)
-            ]
-            self._run(rows[:share], mode, values[:share], self._restarts)
-            for job in jobs:
-                job.result()
+            self._team.share_out(len(rows), lambda part: self._run(rows[part], mode, values[part], self._restarts))
 
     def _play_recording(self, rows: Rows, mode: int, values: NDArray[np.int64]) -> None:
         """Events are collected in Python, so here the compiled loop only reports."""
