@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.ready
+PEERS := .venv-peers
 
-.PHONY: install lint test test-all demo
+.PHONY: install lint test test-all demo bench
 
 install: $(READY)
 
@@ -26,3 +27,13 @@ test-all: test
 
 demo: $(READY)
 	$(BIN)/python examples/demo.py
+
+# A peer that cannot be installed is reported as such, and the others are still measured.
+$(PEERS)/.ready: benchmarks/speed/constraints.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet --constraint $< pettingzoo pygame-ce
+	for peer in open-spiel pgx envpool; do $(PEERS)/bin/python -m pip install --quiet --constraint $< $$peer || true; done
+	touch $@
+
+bench: $(READY) $(PEERS)/.ready
+	$(BIN)/python -m benchmarks.speed $(BENCH)

@@ -1,0 +1,50 @@
+"""The file of results, and the machine that they came from."""
+
+import datetime
+import json
+import os
+import platform
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+FORMAT, VERSION = "ludarium-speed", 1
+PUBLISHED = Path(__file__).with_name("results.json")
+
+
+def machine():
+    names = re.findall(r"^model name\s*: (.*)", cpus := Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return {
+        "processor": names[0] if names else platform.machine(),
+        "cores": len(os.sched_getaffinity(0)),
+        "virtual": " hypervisor" in cpus,
+        "python": platform.python_version(),
+        **{package: version(package) for package in ("numba", "torch")},
+        "date": datetime.date.today().isoformat(),
+    }
+
+
+def others_cpu_seconds():
+    """The CPU time that the machine has spent on anything but this process and its ended children."""
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return (user + nice + system) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+
+def read(path):
+    """Part -> its `machine`, `plan`, `data`, `seconds` and `others_load`, the cores that other work kept busy."""
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8"))
+    except json.JSONDecodeError:
+        stored = None
+    if not isinstance(stored, dict) or (stored.get("format"), stored.get("version")) != (FORMAT, VERSION):
+        raise ValueError(f"{path} is not in the format {FORMAT}, version {VERSION}")
+    return stored["parts"]
+
+
+def write(path, parts):
+    """Numbers are kept to five digits, and each innermost list or object stands on one line."""
+    rounded = json.loads(json.dumps(parts), parse_float=lambda text: float(f"{float(text):.5g}"))
+    text = json.dumps({"format": FORMAT, "version": VERSION, "parts": rounded}, indent=1)
+    text = re.sub(r"[\[{][^\[\]{}]*[\]}]", lambda found: re.sub(r"\n *", " ", found[0]), text)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text + "\n", encoding="utf-8", newline="\n")
