@@ -79,6 +79,7 @@ def evolve(game, start, args, rng):
 def save(game, vector, player_counts):
     bot, record = game._definition.bot, as_records(game, vector)
     stored = json.loads(bot.constants.read_text(encoding="utf-8"))
+    stored.pop("version", None)  # a file that names none has version 1
     values = {name: record[name][0].astype(float).round(4).tolist() for name in bot.record.MEANINGS}
     stored.update({str(players): values for players in player_counts})
     tables = (

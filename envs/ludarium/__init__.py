@@ -4,9 +4,10 @@ from typing import Any
 
 from ludarium.adapters.aec import AecEnv as _AecEnv
 from ludarium.adapters.registration import register_environments as _register_environments
-from ludarium.adapters.text import TextAgent, TextEnv
+from ludarium.adapters.text import TextEnv
 from ludarium.agents.lookup import agent
 from ludarium.agents.protocol import Agent
+from ludarium.agents.text import TextAgent
 from ludarium.core import registry as _registry
 from ludarium.core.batch import Batch, Step
 from ludarium.core.events import Event
@@ -61,7 +62,7 @@ def batch(
 
 
 def env(name: str | Game, *, render_mode: str | None = None, **options: Any) -> _AecEnv:
-    """A PettingZoo AEC environment. Options are `game`'s."""
+    """A PettingZoo AEC environment. Options are `game`'s, `action_features` and `max_cycles`."""
     return _AecEnv(name, render_mode=render_mode, **options)
 
 

@@ -1,5 +1,7 @@
 """Agents by name."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -91,3 +93,13 @@ def test_a_path_that_exists_is_not_split_into_a_label(tmp_path):
 def test_an_agent_refuses_another_game():
     with pytest.raises(ValueError, match="cannot play"):
         ludarium.agent("heuristic", GAME).act(ludarium.game("aleph").new_state(0).view())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [('{"version": 2}', "version 2"), ('{"version": 1}', "no '4'"), ("[", "Expecting")]
+)
+def test_a_damaged_or_newer_file_of_constants_is_refused(text, cause, tmp_path):
+    (path := tmp_path / "bot.json").write_text(text, encoding="utf-8")
+    game = ludarium.Game(replace(GAME._definition, bot=replace(GAME._definition.bot, constants=path)))
+    with pytest.raises(ValueError, match=rf"bot\.json is not the heuristic's constants.*{cause}"):
+        ludarium.agent("heuristic", game)

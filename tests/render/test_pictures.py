@@ -20,13 +20,13 @@ from watched_games import every_game, random_replay, short_game, short_replay
 
 
 def words(state, seat):
-    return [s.letters for _, _, panel in scene_of(state, seat).placed() for s in panel.shapes if isinstance(s, Text)]
+    return [s.letters for _, _, panel in scene_of(state, seat)._placed() for s in panel._shapes if isinstance(s, Text)]
 
 
 def drawn(state, seat):
     scene = scene_of(state, seat)
-    panels = [(panel.shapes, panel.regions, panel.overlays) for _, _, panel in scene.placed()]
-    return panels, scene.hint, scene.gestures
+    panels = [(panel._shapes, panel._regions, panel._overlays) for _, _, panel in scene._placed()]
+    return panels, scene.hint, scene._gestures
 
 
 def corners(shape):
@@ -42,13 +42,13 @@ def check_game(states):
     sizes = set()
     for state in states:
         scene = scene_of(state, None if state.is_over else state.seat)
-        sizes.add(scene.size)
+        sizes.add(scene._size)
         for panel in scene.panels:
-            points = [point for shape in panel.shapes for point in corners(shape)]
+            points = [point for shape in panel._shapes for point in corners(shape)]
             assert not [(x, y) for x, y in points if not (-1 <= x <= WIDTH + 1 and -1 <= y <= panel.height + 1)]
-        regions = Counter(region.name for panel in scene.panels for region in panel.regions)
-        assert {gesture.actions[0] for gesture in scene.gestures} == set(state.legal_actions())
-        assert all(Counter([*gesture.picks, gesture.target]) <= regions for gesture in scene.gestures)
+        regions = Counter(region.name for panel in scene.panels for region in panel._regions)
+        assert {gesture.actions[0] for gesture in scene._gestures} == set(state.legal_actions())
+        assert all(Counter([*gesture.picks, gesture.target]) <= regions for gesture in scene._gestures)
     assert len(sizes) == 1
     assert all(side >= 400 and side % 2 == 0 for side in sizes.pop())
 
@@ -90,7 +90,7 @@ def test_a_seat_sees_its_senate_cards_and_the_others_see_them_at_the_end():
 def test_aleas_gestures_select_the_dice_that_the_move_uses():
     for state in list(short_replay("alea").states())[:-1:3]:
         seat, before = state.seat, state._records[0].players[state.seat].hand
-        for gesture in scene_of(state, seat).gestures[::3]:
+        for gesture in scene_of(state, seat)._gestures[::3]:
             names, faces = list(map(state.action_name, gesture.actions)), [int(pick[-1]) for pick in gesture.picks]
             word, _, rest = names[0].partition(" ")
             if word == "temple":
@@ -106,7 +106,7 @@ def test_aleas_gestures_select_the_dice_that_the_move_uses():
 
 def test_alephs_gestures_are_the_cells_that_the_move_names():
     for state in list(short_replay("aleph").states())[:-1:4]:
-        for gesture in scene_of(state, state.seat).gestures:
+        for gesture in scene_of(state, state.seat)._gestures:
             word, *cells = state.action_name(gesture.actions[0]).split()
             if word in ("obstacle", "deploy", "move", "attack"):
                 assert [*gesture.picks, gesture.target] == cells
@@ -137,7 +137,7 @@ def test_a_mistake_is_explained(tmp_path):
 def test_accents_are_drawn_though_the_font_has_none():
     panel = Panel(40)
     panel.text(0, 20, "Cetății", 20)
-    text, breve, comma = panel.shapes
+    text, breve, comma = panel._shapes
     assert text.letters == "Cetatii"
     assert all(width_of("Cet", 20) < x < width_of("Ceta", 20) and y < text.baseline - 10 for x, y in breve.points)
     assert all(width_of("Ceta", 20) < x < width_of("Cetat", 20) and y > text.baseline for x, y in comma.points)

@@ -15,6 +15,8 @@ from urllib.parse import urlsplit
 from ludarium.core.wording import shown
 from ludarium_training.extras import require
 
+__all__ = ["connected"]
+
 LOCAL, AUTO = "local", "auto"
 _LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _HOME_VARIABLES = ("HOME", "USERPROFILE")

@@ -1,26 +1,23 @@
 """The PettingZoo AEC environment, for every game."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from ludarium.adapters.dealing import Dealer
 from ludarium.adapters.features import action_feature_space, blank_action_features, dense_action_features, feature_space
 from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, Frame, checked_render_mode, close_window, render
+from ludarium.core.checks import whole_number
 from ludarium.core.game import Game
-from ludarium.core.state import State
-from ludarium.core.stream import checked_seed, derive
-from ludarium.core.wording import shown, unknown
-
-if TYPE_CHECKING:
-    from ludarium.render import Replay
+from ludarium.core.wording import unknown
 
 Observation = dict[str, NDArray[Any]]
 
 
-class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
+class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
     """One game at a time, with agents `player_0`, `player_1`, ... Make one with `ludarium.env`.
 
     The order of calls is checked here: PettingZoo's wrapper for that would triple the cost of a step.
@@ -39,10 +36,9 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
 
         With `action_features`, observations have an entry of that name: [actions, features], zero where illegal.
         """
-        if max_cycles is not None and (not isinstance(max_cycles, int) or max_cycles < 1):
-            raise ValueError(f"max_cycles must be a whole number of 1 or more, not {shown(max_cycles)}")
-        self.game = game = Game._given(game, options)
-        self.render_mode, self.max_cycles = checked_render_mode(render_mode), max_cycles
+        super().__init__(game := Game._given(game, options))
+        self.render_mode = checked_render_mode(render_mode)
+        self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1)
         self._with_features = action_features
         self.metadata = {
             "name": game.id.replace("-", "_"),
@@ -56,9 +52,6 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self.state_space = feature_space(game.num_players * game.observation_size)
         self.agents: list[str] = []
         self._seat_of = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._state: State | None = None
-        self._seed, self._deals, self._deal = checked_seed(None), 0, 0
-        self._actions: list[int] = []
 
     def _new_observation_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
@@ -71,20 +64,9 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    @property
-    def _current(self) -> State:
-        if self._state is None:
-            raise ValueError("call env.reset() first")
-        return self._state
-
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals `game.new_state(seed)` or, with no seed, the next game that follows from the last seed."""
-        if seed is None:
-            self._deals += 1
-        else:
-            self._seed, self._deals = checked_seed(seed), 0
-        self._deal = derive(self._seed, "env", self._deals) if self._deals else self._seed
-        self._state, self._actions = self.game.new_state(self._deal), []
+        self._deal_next(seed, record=False)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -92,7 +74,7 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self.agent_selection = self.possible_agents[self._state.seat]
+        self.agent_selection = self.possible_agents[self._current.seat]
         if self.render_mode == "human":
             self.render()
 
@@ -151,12 +133,6 @@ class AecEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         if self.render_mode is None:
             return None
         return render(self._current, self.render_mode, None if agent is None else self._seat(agent))
-
-    def replay(self) -> "Replay":
-        """This game so far, with every seat's secrets."""
-        from ludarium.render import Replay
-
-        return Replay(self._current.game, self._deal, self._actions)
 
     def close(self) -> None:
         close_window(self.render_mode)

@@ -120,7 +120,7 @@ class Tables:
             )
         self._opponents = Opponents(game, opponents)
         self._batch = _LazyBatch(game, size, record=self._opponents.need_events)
-        self._batch.games = {} if replays else None
+        self._batch.games, size = {} if replays else None, self._batch.size
         self._last_ended: dict[int, tuple[int, list[int]]] = {}
         self._least_reward = -FORFEIT_POINTS / game._definition.margin_scale if game.reward == "margin" else -1.0
 

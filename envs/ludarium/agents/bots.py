@@ -11,6 +11,10 @@ from ludarium.core.generic_loops import sample_legal
 from ludarium.core.record import zeros
 from ludarium.core.stream import derive
 from ludarium.core.view import View
+from ludarium.core.wording import shown
+
+VERSION = 1
+"""Of a file of constants. One that names no version has this one."""
 
 
 class _Compiled:
@@ -43,10 +47,16 @@ def frozen_constants(game: Game) -> NDArray[Any]:
     bot = game._definition.bot
     if bot is None:
         raise ValueError(f"{game.id} has no heuristic")
-    values = json.loads(bot.constants.read_text(encoding="utf-8"))[str(game.num_players)]
     constants = zeros(bot.record)
-    for name in bot.record.MEANINGS:
-        constants[name] = values[name]
+    try:
+        stored = json.loads(bot.constants.read_text(encoding="utf-8"))
+        if stored.get("version", 1) != VERSION:
+            raise ValueError(f"it has version {shown(stored['version'])}, and only {VERSION} is known")
+        for name in bot.record.MEANINGS:
+            constants[name] = stored[str(game.num_players)][name]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise ValueError(f"{bot.constants} is not the heuristic's constants for {game}: {cause}") from None
     return constants
 
 

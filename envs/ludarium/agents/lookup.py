@@ -7,10 +7,10 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from ludarium.adapters.text import TextAgent
 from ludarium.agents.bots import HeuristicAgent, RandomAgent
 from ludarium.agents.protocol import Agent
 from ludarium.agents.search import SearchAgent, simulations_in
+from ludarium.agents.text import TextAgent
 from ludarium.core.game import Game
 from ludarium.core.registry import imported
 from ludarium.core.wording import shown, unknown

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ludarium.core.base import MAX_SEATS, OVER
+from ludarium.core.checks import whole_number
 from ludarium.core.events import Entry, advance_recording
 from ludarium.core.game import Game
 from ludarium.core.generic_loops import first_illegal
@@ -41,12 +42,6 @@ class Step(NamedTuple):
     """Whether the row awaits an action."""
 
 
-def _positive(name: str, value: int) -> int:
-    if not isinstance(value, int | np.integer) or value < 1:
-        raise ValueError(f"{name} must be a whole number of 1 or more, not {shown(value)}")
-    return int(value)
-
-
 class Batch:
     """Games that are stepped together in compiled code. Make one with `ludarium.batch`.
 
@@ -56,8 +51,9 @@ class Batch:
     def __init__(
         self, game: Game, size: int, *, seed: int | None = None, threads: int = 1, record: bool = False
     ) -> None:
-        self.game, self.size = game, _positive("a batch's size", size)
-        self._team, self._key = Team(_positive("threads", threads)), derive(seed, "batch")
+        size = whole_number("a batch's size", size, 1)
+        self.game, self.size = game, size
+        self._team, self._key = Team(whole_number("threads", threads, 1)), derive(seed, "batch")
         self._all = np.arange(size, dtype=np.int64)
         self._records = zeros(game._definition.rules.position, size)
         # Compiled code trusts these two, so callers get copies of them.

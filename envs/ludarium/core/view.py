@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ludarium.core.base import MAX_SEATS, OVER
+from ludarium.core.checks import whole_number
 from ludarium.core.events import Event
 from ludarium.core.generic_loops import first_illegal
 from ludarium.core.stream import derive, numbered_seeds
-from ludarium.core.wording import shown
 
 if TYPE_CHECKING:
     from ludarium.core.batch import Batch
@@ -113,9 +113,7 @@ class View:
 
         `first` gives each row's first action. With one seed, all first actions meet the same determinizations.
         """
-        if not isinstance(count, int | np.integer) or count < 1:
-            raise ValueError(f"count must be a whole number of 1 or more, not {shown(count)}")
-        source = self._source
+        count, source = whole_number("count", count, 1), self._source
         game, live = source.game, (source._seats[self._rows] != OVER).nonzero()[0]
         rows, actions = self._rows[live], np.full(len(live), -1, np.int64)
         if first is not None:

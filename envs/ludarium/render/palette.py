@@ -1,5 +1,22 @@
 """The colours that all pictures share. None of them is ever the only sign of anything."""
 
+__all__ = [
+    "BRICK",
+    "BRONZE",
+    "GOLD",
+    "INK",
+    "MUTED",
+    "PANEL",
+    "PAPER",
+    "RULE",
+    "SAND",
+    "SEATS",
+    "STONE",
+    "WHITE",
+    "blend",
+    "tint",
+]
+
 PAPER = "#f3ede0"
 PANEL = "#fffcf5"
 WHITE = "#ffffff"

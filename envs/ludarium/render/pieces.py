@@ -7,6 +7,8 @@ from ludarium.render.lettering import Point
 from ludarium.render.palette import INK, MUTED, PANEL, RULE, SAND, SEATS, WHITE, tint
 from ludarium.render.scene import Panel
 
+__all__ = ["badge", "button", "card", "die"]
+
 CARD_BACK = "#5b4a63"
 _CORNERS = ((-1, -1), (1, 1), (-1, 1), (1, -1))
 _PIPS = (

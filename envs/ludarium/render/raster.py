@@ -61,11 +61,11 @@ class _Pen:
 
 def image_of(scene: Scene, scale: int) -> Image.Image:
     oversampling = 3 if scale == 1 else 2
-    zoom, (width, height) = scale * oversampling, scene.size
+    zoom, (width, height) = scale * oversampling, scene._size
     image = Image.new("RGB", (width * zoom, height * zoom), PAPER)
-    for left, top, panel in scene.placed():
+    for left, top, panel in scene._placed():
         pen = _Pen(image, left, top, zoom)
-        for shape in panel.shapes:
+        for shape in panel._shapes:
             if isinstance(shape, Rect):
                 pen.rect(shape)
             elif isinstance(shape, Path):

@@ -75,9 +75,9 @@ class Panel:
 
     def __init__(self, height: float, column: int = 0) -> None:
         self.height, self.column = height, column
-        self.shapes: list[Shape] = []
-        self.regions: list[Region] = []
-        self.overlays: dict[str, list[Shape]] = {}
+        self._shapes: list[Shape] = []
+        self._regions: list[Region] = []
+        self._overlays: dict[str, list[Shape]] = {}
 
     def rect(
         self,
@@ -92,7 +92,7 @@ class Panel:
         weight: float = 1,
     ) -> None:
         if width > 0 and height > 0:
-            self.shapes.append(Rect(x, y, width, height, min(radius, width / 2, height / 2), fill, stroke, weight))
+            self._shapes.append(Rect(x, y, width, height, min(radius, width / 2, height / 2), fill, stroke, weight))
 
     def circle(
         self, x: float, y: float, radius: float, fill: str | None, stroke: str | None = None, *, weight: float = 1
@@ -102,10 +102,10 @@ class Panel:
     def polygon(
         self, points: Iterable[Point], fill: str | None, stroke: str | None = None, *, weight: float = 1
     ) -> None:
-        self.shapes.append(Path(tuple(points), True, fill, stroke, weight))
+        self._shapes.append(Path(tuple(points), True, fill, stroke, weight))
 
     def line(self, points: Iterable[Point], stroke: str, weight: float = 1) -> None:
-        self.shapes.append(Path(tuple(points), False, None, stroke, weight))
+        self._shapes.append(Path(tuple(points), False, None, stroke, weight))
 
     def text(
         self,
@@ -128,7 +128,7 @@ class Panel:
         letters, ems, accents = spelled(words)
         x, baseline = x - ems * size * _LEFT_OF[anchor], y + CAP_HEIGHT * size / 2
         if letters.strip():
-            self.shapes.append(Text(x, baseline, letters, size, fill, bold))
+            self._shapes.append(Text(x, baseline, letters, size, fill, bold))
         for stroke in accents:
             points = [(x + across * size, baseline + down * size) for across, down in stroke]
             self.line(points, fill, size * (0.06 + BOLD_STROKE * bold))
@@ -147,16 +147,16 @@ class Panel:
 
     def region(self, name: str, label: str, x: float, y: float, width: float, height: float, radius: float = 6) -> None:
         """A part that can be clicked when a gesture names it. `label` is its tooltip. Later regions lie on top."""
-        self.regions.append(Region(name, label, x, y, width, height, radius))
+        self._regions.append(Region(name, label, x, y, width, height, radius))
 
     @contextlib.contextmanager
     def overlay(self, name: str) -> Iterator[None]:
         """What is drawn inside this block shows only on the page, while that region is pointed at or selected."""
-        shapes, self.shapes = self.shapes, self.overlays.setdefault(name, [])
+        shapes, self._shapes = self._shapes, self._overlays.setdefault(name, [])
         try:
             yield
         finally:
-            self.shapes = shapes
+            self._shapes = shapes
 
 
 @dataclass
@@ -170,8 +170,8 @@ class Scene:
     """Who is to do what."""
     hint: str = ""
     """For the deciding seat, on the page: what to click."""
-    panels: list[Panel] = field(default_factory=list)
-    gestures: list[Gesture] = field(default_factory=list)
+    panels: list[Panel] = field(default_factory=list, init=False)
+    _gestures: list[Gesture] = field(default_factory=list, init=False)
 
     def panel(self, height: float, column: int | None = None) -> Panel:
         """Adds a panel to column 0 or 1, by default the shorter. A phone shows all in the order they were added."""
@@ -183,17 +183,17 @@ class Scene:
     def offer(self, actions: int | Sequence[int], target: str, picks: Iterable[str] = ()) -> None:
         """Ties a legal action, or a run of them, to a click on `target` once the regions `picks` are selected."""
         run = tuple(map(int, actions)) if isinstance(actions, Sequence) else (int(actions),)
-        self.gestures.append(Gesture(run, target, tuple(picks)))
+        self._gestures.append(Gesture(run, target, tuple(picks)))
 
     def _bottom(self, column: int) -> float:
         return HEADER + sum(panel.height + GAP for panel in self.panels if panel.column == column)
 
     @property
-    def size(self) -> tuple[int, int]:
+    def _size(self) -> tuple[int, int]:
         """Width and height. Both are even, which video encoders need."""
         return 2 * (WIDTH + MARGIN) + GAP, 2 * round((max(self._bottom(0), self._bottom(1)) - GAP + MARGIN) / 2)
 
-    def placed(self) -> Iterator[tuple[float, float, Panel]]:
+    def _placed(self) -> Iterator[tuple[float, float, Panel]]:
         """Each panel with its top left corner, a header first."""
         header = Panel(HEADER)
         end = header.text(4, HEADER / 2, self.title, 25, bold=True, fit=260)

@@ -45,11 +45,11 @@ def _elements(shapes: Iterable[Shape]) -> str:
 
 def document(scene: Scene) -> str:
     """A file that stands alone, with its font inside."""
-    width, height = scene.size
+    width, height = scene._size
     font = base64.b64encode(font_file()).decode()
     panels = "\n".join(
-        f'<g transform="translate({_number(x)} {_number(y)})">{_elements(panel.shapes)}</g>'
-        for x, y, panel in scene.placed()
+        f'<g transform="translate({_number(x)} {_number(y)})">{_elements(panel._shapes)}</g>'
+        for x, y, panel in scene._placed()
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
@@ -63,13 +63,13 @@ def clickable(panel: Panel) -> str:
     """One panel for the page, with its overlays and regions."""
     overlays = "".join(
         f'<g class="overlay" data-name="{escape(name)}">{_elements(shapes)}</g>'
-        for name, shapes in panel.overlays.items()
+        for name, shapes in panel._overlays.items()
     )
     regions = "".join(
         f'<rect class="region" data-name="{escape(one.name)}" {_box(one)}><title>{escape(one.label)}</title></rect>'
-        for one in panel.regions
+        for one in panel._regions
     )
     return (
         f'<svg viewBox="0 0 {WIDTH} {_number(panel.height)}" {_STYLE}>'
-        f'<g aria-hidden="true">{_elements(panel.shapes)}{overlays}</g>{regions}</svg>'
+        f'<g aria-hidden="true">{_elements(panel._shapes)}{overlays}</g>{regions}</svg>'
     )

@@ -20,7 +20,7 @@ def frame(state: State, seat: int | None, *, asking: bool = False) -> Message:
         "status": scene.status,
         "hint": scene.hint if asking else "",
         "panels": [{"column": panel.column, "svg": clickable(panel)} for panel in scene.panels],
-        "gestures": [gesture._asdict() for gesture in scene.gestures if asking],
+        "gestures": [gesture._asdict() for gesture in scene._gestures if asking],
         "told": len(state.events(seat)),
     }
 

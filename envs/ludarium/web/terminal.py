@@ -3,7 +3,7 @@
 import shutil
 import textwrap
 
-from ludarium.adapters.text import move_named
+from ludarium.core.prompts import move_named
 from ludarium.core.rulebook import rules_text
 from ludarium.render.painter import verdict
 from ludarium.web.advice import Adviser

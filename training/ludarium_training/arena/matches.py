@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ludarium import Game
-from ludarium.adapters.text import Replies
+from ludarium.agents.text import Replies
 from ludarium.core.stream import checked_seed
 from ludarium_training.arena import report
 from ludarium_training.arena.analysis import Analysis, payoff, setting
