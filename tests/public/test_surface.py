@@ -1,0 +1,46 @@
+"""What is public stays as it was recorded, and imports run one way."""
+
+import ast
+import re
+
+import pytest
+
+from manual.pages import PAGES, ROOT, blocks, text_of
+from public import surface
+
+LAYERS = ("core", "authoring", "render", "games", "agents", "adapters", "conformance", "web")
+"""Each may import those before it."""
+
+
+def imports(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_the_public_surface_is_as_recorded():
+    recorded, current = (set(text.splitlines()) for text in (surface.RECORD.read_text("utf-8"), surface.current()))
+    assert sorted(recorded - current) == [], "programs that were written against a release may rely on these"
+    assert sorted(current - recorded) == [], "make these private, or run: python tests/public/surface.py"
+
+
+def test_the_docs_name_every_public_module():
+    assert [name for name in surface.MODULES if f"| `{name}` |" not in text_of("docs/api.md")] == []
+
+
+def test_the_docs_and_the_examples_import_only_public_names():
+    sources = [text for page in PAGES for language, text, _ in blocks(page) if language == "python"]
+    sources += [path.read_text(encoding="utf-8") for path in ROOT.glob("examples/**/*.py")]
+    public = set(re.findall(r"^[\w.]+", surface.RECORD.read_text("utf-8"), re.MULTILINE))
+    assert {name for source in sources for name in imports(source) if name.startswith("ludarium")} - public == set()
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_none_above_it(layer):
+    above = [f"ludarium.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :]]
+    above += ["ludarium_training", "torch", "stable_baselines3", "sb3_contrib", "hydra"]
+    files = [*ROOT.glob(f"envs/ludarium/{layer}/**/*.py"), *ROOT.glob(f"envs/ludarium/{layer}.py")]
+    found = {name for file in files for name in imports(file.read_text(encoding="utf-8"))}
+    assert found and [name for name in found if name.startswith(tuple(above))] == []
