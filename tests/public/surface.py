@@ -43,6 +43,16 @@ MODULES = (
 REGISTERED = ("ludarium.adapters.single:GymnasiumEnv", "ludarium.adapters.vector:GymnasiumVectorEnv")
 """Classes that Gymnasium makes. Others that a caller is only handed are found by following annotations."""
 ALSO_HANDED = ("ludarium.agents.text:Replies",)
+NAMED_IN_FILES = (
+    "ludarium.games.aleph.foils:idle",
+    "ludarium.games.aleph.foils:sentry",
+    "ludarium_training.exploiting:greedy_checkpoint",
+    "ludarium_training.exploiting:trusted_greedy_checkpoint",
+    "ludarium_training.ppo.network:Mlp",
+    "ludarium_training.ppo.network:Scorer",
+    "ludarium_training.ppo.pooling:PoolingScorer",
+)
+"""Configs, runs and checkpoints hold these paths."""
 NOT_CONSTRUCTED = (
     "Agent",
     "Array",
@@ -160,6 +170,7 @@ def _keys(model, prefix=""):
 
 
 def configs():
+    yield from (f"path {path}{_signature(imported(path))}" for path in NAMED_IN_FILES)
     yield from (f"key {key}" for key in _keys(Config))
     yield from (f"group {path.parent.name}={path.stem}" for path in data_folder("configs").glob("*/*.yaml"))
 

@@ -69,3 +69,9 @@ def lay_out(spans: Record, blocks: Mapping[str, Block]) -> dict[str, slice]:
         span.rows, span.columns, span.depth = (*block.axes, 1, 1)[:3]
         span.row_size = span.columns * span.depth
     return slices
+
+
+def locate(spans: Record, index: int) -> tuple[str, int]:
+    """The name of the span that holds this index, and how far into it that lies."""
+    name = next(name for name in spans.MEANINGS if index < getattr(spans, name).stop)
+    return name, int(index - getattr(spans, name).start)

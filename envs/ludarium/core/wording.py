@@ -1,4 +1,4 @@
-"""Pieces of error messages."""
+"""Pieces of messages and of the games' texts."""
 
 import difflib
 from collections.abc import Iterable
@@ -18,3 +18,11 @@ def unknown(kind: str, given: object, choices: Iterable[object]) -> str:
     return f"unknown {kind} {shown(given)}{hint}; " + (
         f"the choices are {', '.join(names)}" if names else "there is none"
     )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(items: Iterable[str]) -> str:
+    return ", ".join(items) or "none"

@@ -40,10 +40,6 @@ def spread(count: int, step: float, room: float) -> list[float]:
     return [index * min(step, room / max(1, count - 1)) for index in range(count)]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def badge(panel: Panel, x: float, y: float, seat: int, size: float = 16) -> None:
     """A seat's name on its colour. It is `size` high, and half as wide again."""
     panel.rect(x - size * 0.75, y - size / 2, size * 1.5, size, SEATS[seat], radius=size / 2)

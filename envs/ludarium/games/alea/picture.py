@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from ludarium.authoring import OVER, within
+from ludarium.core.wording import counted
 from ludarium.games.alea.knowledge import tiles_drawn
 from ludarium.games.alea.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW, dice_spent, group_of
 from ludarium.games.alea.scoring import open_score, score
@@ -12,7 +13,7 @@ from ludarium.games.alea.text import COLOUR_NAMES, TASKS, AleaNarrator
 from ludarium.render import WIDTH, Painter, Panel
 from ludarium.render.lettering import width_of
 from ludarium.render.palette import BRICK, BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
-from ludarium.render.pieces import CARD_BACK, badge, button, card, counted, die, polar, scaled, spread
+from ludarium.render.pieces import CARD_BACK, badge, button, card, die, polar, scaled, spread
 from ludarium.render.scene import GAP
 
 TILE_COLOURS = ("#c23b3b", "#2f6fb7", "#3c8745", "#e5be2e", "#8450a8", "#e58a2f", "#77777a")

@@ -1,6 +1,8 @@
 """Alea in words."""
 
 from ludarium.authoring import NOBODY, OVER, Narrator
+from ludarium.core.layout import locate
+from ludarium.core.wording import counted, listing
 from ludarium.games.alea.knowledge import is_choosing_card, tiles_drawn, unseen_cards
 from ludarium.games.alea.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.schema import CARD_NAMES, AleaComponents
@@ -29,10 +31,6 @@ TASKS = {
 }
 
 
-def _listing(items: list[str]) -> str:
-    return ", ".join(items) or "none"
-
-
 def _straight(low: int, length: int) -> str:
     return "-".join(map(str, range(low, low + length)))
 
@@ -53,9 +51,7 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
         return f"{COLOUR_NAMES[sort // 2]} {('man', 'woman')[sort % 2]} {self.box.patrician_value[rank]}"
 
     def _name(self, action: int) -> str:
-        spans = self.box.actions
-        word = next(word for word in spans.MEANINGS if action < getattr(spans, word).stop)
-        number = int(action - getattr(spans, word).start)
+        word, number = locate(self.box.actions, action)
         match word:
             case "temple" | "mark":
                 return f"{word} {number + 1}"
@@ -107,7 +103,7 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
             case Told.CARD_TAKEN:
                 return f"{who} keeps a Senate card."
             case Told.TOKENS:
-                return f"{who} earns {a} token{'s' * (a != 1)}."
+                return f"{who} earns {counted(a, 'token')}."
 
     def _buildings(self, state: Table) -> list[str]:
         players = list(enumerate(state.players[: self.box.num_players]))
@@ -122,11 +118,11 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
         forum = [f"P{state.forum.owners[i]} {state.forum.faces[i]}" for i in range(state.forum.count)]
         return [
             f"Temple: {'; '.join(bids) or 'none' if self.box.has_temple else 'not in this game'}",
-            f"Senate: {_listing(straights)}",
-            f"Castrum: {_listing([f'P{s} ' + '-'.join([str(f)] * n) for n, f, s in sorted(groups, reverse=True)])}",
-            f"Forum ({self.box.columns} columns): {_listing(forum)}",
-            f"Provinces on offer: {_listing([self.province(tile) for tile in _tiles(state.provinces)])}",
-            f"Patricians on offer: {_listing([self.patrician(tile) for tile in _tiles(state.patricians)])}",
+            f"Senate: {listing(straights)}",
+            f"Castrum: {listing([f'P{s} ' + '-'.join([str(f)] * n) for n, f, s in sorted(groups, reverse=True)])}",
+            f"Forum ({self.box.columns} columns): {listing(forum)}",
+            f"Provinces on offer: {listing([self.province(tile) for tile in _tiles(state.provinces)])}",
+            f"Patricians on offer: {listing([self.patrician(tile) for tile in _tiles(state.patricians)])}",
         ]
 
     def _player(self, state: Table, seat: int) -> list[str]:
@@ -138,8 +134,8 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
             f"P{seat}: {open_score(state, seat)} points without cards; in hand {player.hand}, "
             f"Latrine {player.latrine}, tokens {estate.tokens}, Senate cards {player.card_count}, "
             f"Fortuna tiles {estate.fortuna_tiles} worth {estate.fortuna_points}",
-            f"  provinces: {_listing(provinces)}",
-            f"  patricians: {_listing([self.patrician(tile) for tile in held])}",
+            f"  provinces: {listing(provinces)}",
+            f"  patricians: {listing([self.patrician(tile) for tile in held])}",
         ]
 
     def _secrets(self, state: Table, seat: int) -> list[str]:
@@ -148,14 +144,14 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
         drawn = [str(box.fortuna_value[kind]) for kind in range(box.fortuna_kinds) for _ in range(player.drawn[kind])]
         lines = [
             f"You are P{seat}, with {score(state, box, seat)} points.",
-            f"  your Senate cards: {_listing(cards)}",
-            f"  your Fortuna tiles this round: {_listing(drawn)}",
+            f"  your Senate cards: {listing(cards)}",
+            f"  your Fortuna tiles this round: {listing(drawn)}",
         ]
         for sitting in state.sittings[: state.num_sittings]:
             if unseen_cards(sitting, seat) == CARDS_DRAWN:
                 continue
             passed = seat == sitting.first and sitting.second != NOBODY and sitting.picks
-            names = _listing(sorted(CARD_NAMES[kind] for kind in sitting.cards[1 if passed else sitting.picks :]))
+            names = listing(sorted(CARD_NAMES[kind] for kind in sitting.cards[1 if passed else sitting.picks :]))
             if is_choosing_card(sitting, seat):
                 lines.append(f"  you choose from: {names}")
             else:

@@ -3,6 +3,7 @@
 from string import ascii_lowercase
 
 from ludarium.authoring import OVER, column_of, row_of, within
+from ludarium.core.wording import counted
 from ludarium.games.aleph.geometry import reaches, turned
 from ludarium.games.aleph.muster import recruit_kind, task_of
 from ludarium.games.aleph.schema import Values
@@ -11,7 +12,7 @@ from ludarium.games.aleph.text import LETTERS, AlephNarrator
 from ludarium.render import WIDTH, Painter, Panel
 from ludarium.render.lettering import Point
 from ludarium.render.palette import BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
-from ludarium.render.pieces import button, counted, polar, scaled, star
+from ludarium.render.pieces import button, polar, scaled, star
 
 BOARD = 476  # the longer side
 ROSTER = 302

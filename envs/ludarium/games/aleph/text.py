@@ -3,6 +3,7 @@
 from string import ascii_lowercase, ascii_uppercase
 
 from ludarium.authoring import NOBODY, OVER, Narrator
+from ludarium.core.layout import locate
 from ludarium.games.aleph.battle import BLOCK, MISS
 from ludarium.games.aleph.geometry import turned
 from ludarium.games.aleph.muster import task_of
@@ -50,9 +51,8 @@ class AlephNarrator(Narrator[Table, Box, AlephComponents]):
 
     def action_name(self, state: Table, action: int) -> str:
         spans, seat = self.box.actions, max(int(state.seat), 0)
-        word = next(word for word in spans.MEANINGS if action < getattr(spans, word).stop)
+        word, index = locate(spans, action)
         span, side = getattr(spans, word), state.sides[seat]
-        index = int(action - span.start)
         number, other = divmod(index, int(span.columns))
         match word:
             case "army" | "recruit":

@@ -1,6 +1,7 @@
 """Cetatea drawn: the turn, the track inside the citadel's seven bastions, the time map, and the players."""
 
 from ludarium.authoring import NOBODY, OVER, within
+from ludarium.core.wording import counted
 from ludarium.games.cetatea.chart import free_sides, lay_out, links
 from ludarium.games.cetatea.hands import holds
 from ludarium.games.cetatea.scoring import score
@@ -9,7 +10,7 @@ from ludarium.games.cetatea.text import CetateaNarrator
 from ludarium.render import WIDTH, Painter, Panel
 from ludarium.render.lettering import Point
 from ludarium.render.palette import BRICK, BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
-from ludarium.render.pieces import badge, button, card, counted, polar, scaled, spread, star
+from ludarium.render.pieces import badge, button, card, polar, scaled, spread, star
 
 BASTIONS = 7
 CENTRE = WIDTH / 2, 260

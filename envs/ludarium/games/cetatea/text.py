@@ -1,21 +1,15 @@
 """Cetatea in words."""
 
 from ludarium.authoring import NOBODY, Array, Narrator
+from ludarium.core.layout import locate
+from ludarium.core.wording import counted, listing
 from ludarium.games.cetatea.schema import CetateaComponents
 from ludarium.games.cetatea.scoring import score
 from ludarium.games.cetatea.state import LYING, NONE, Box, Phase, Table, Told
 
 
-def _listing(items: list[str]) -> str:
-    return ", ".join(items) or "none"
-
-
 def _values(hand: int, values: Array[int]) -> str:
-    return _listing([str(value) for card, value in enumerate(values) if int(hand) >> card & 1])
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * int(count != 1)}"
+    return listing([str(value) for card, value in enumerate(values) if int(hand) >> card & 1])
 
 
 class CetateaNarrator(Narrator[Table, Box, CetateaComponents]):
@@ -26,9 +20,8 @@ class CetateaNarrator(Narrator[Table, Box, CetateaComponents]):
         return f"gate {square}" if name is None else f"{name} ({square})"
 
     def action_name(self, state: Table, action: int) -> str:
-        box, spans = self.box, self.box.actions
-        word = next(word for word in spans.MEANINGS if action < getattr(spans, word).stop)
-        number, seat = int(action - getattr(spans, word).start), max(state.seat, 0)
+        box, seat = self.box, max(state.seat, 0)
+        word, number = locate(box.actions, action)
         match word:
             case "attack":
                 return f"attack player {(seat + number + 1) % box.num_players}"
@@ -48,7 +41,7 @@ class CetateaNarrator(Narrator[Table, Box, CetateaComponents]):
         who = f"Player {seat}"
         match Told(kind):
             case Told.ROUND:
-                return f"Round {a} begins, with {_counted(b, 'trap')} each."
+                return f"Round {a} begins, with {counted(b, 'trap')} each."
             case Told.TRAP_DEALT:
                 return f"{who} is dealt trap {a}."
             case Told.TURN:
@@ -56,7 +49,7 @@ class CetateaNarrator(Narrator[Table, Box, CetateaComponents]):
             case Told.CARD_TURNED:
                 return f"{who} turns up main card {a}."
             case Told.MOVE_WON:
-                return f"{who} beats player {b} and wins a move of {_counted(a, 'step')}."
+                return f"{who} beats player {b} and wins a move of {counted(a, 'step')}."
             case Told.ADVANCE:
                 shift = f", and the index takes it to {c}" if c != b else ""
                 return f"{who}'s pawn advances {a} to square {b}{shift}."
@@ -104,7 +97,7 @@ class CetateaNarrator(Narrator[Table, Box, CetateaComponents]):
         prize = f"position {place}" if state.gate == NONE else f"gate {square}"
         tasks = {
             Phase.ATTACK: f"attack with main card {self.box.main_value[state.card_up]}",
-            Phase.MARCH: f"march {_counted(state.moves[state.moves_begun - 1].steps, 'step')}",
+            Phase.MARCH: f"march {counted(state.moves[state.moves_begun - 1].steps, 'step')}",
             Phase.LAY: f"lay a battle card against P{state.rival} for {prize}",
             Phase.ANSWER: f"defend {prize} against P{state.mover}'s face-down card",
             Phase.SEAL: "choose the gate of a new seal",
@@ -116,28 +109,26 @@ class CetateaNarrator(Narrator[Table, Box, CetateaComponents]):
 
     def _treasures(self, state: Table, carrier: int) -> str:
         treasures = enumerate(self.components.time_map.treasures.items())
-        return _listing(
-            [f"{value} ({label})" for index, (label, value) in treasures if state.carrier[index] == carrier]
-        )
+        return listing([f"{value} ({label})" for index, (label, value) in treasures if state.carrier[index] == carrier])
 
     def _holders(self, state: Table, squares: list[int]) -> str:
         holders = ["free" if state.holder[square] == NOBODY else f"P{state.holder[square]}" for square in squares]
-        return _listing([f"{self.site(square)} {holder}" for square, holder in zip(squares, holders, strict=True)])
+        return listing([f"{self.site(square)} {holder}" for square, holder in zip(squares, holders, strict=True)])
 
     def _boards(self, state: Table) -> list[str]:
         box, track, chart = self.box, self.components.track, self.components.time_map
         moves = [f"P{move.seat} {move.steps}" for move in state.moves[state.moves_begun : state.moves_won]]
-        lines = [f"Moves to come: {_listing(moves)}"]
+        lines = [f"Moves to come: {listing(moves)}"]
         if state.phase == Phase.ATTACK:
             counts = [f"P{seat} has {state.players[seat].face_down}" for seat in range(box.num_players)]
-            lines.append(f"Main cards face down: {_values(state.unturned, box.main_value)}; {_listing(counts)}")
+            lines.append(f"Main cards face down: {_values(state.unturned, box.main_value)}; {listing(counts)}")
         return [
             *lines,
-            f"Track to {box.last_square}, indexes: {_listing([f'{at} {by:+}' for at, by in track.index.items()])}",
+            f"Track to {box.last_square}, indexes: {listing([f'{at} {by:+}' for at, by in track.index.items()])}",
             f"Gates: {self._holders(state, sorted(track.gates))}",
             f"Objectives: {self._holders(state, list(track.objectives))}",
             f"Traps not yet played: {_values(state.unplayed, box.trap_square)}",
-            f"Time map: start {chart.start}, exit {chart.exit}, stars {_listing(list(map(str, chart.stars)))}",
+            f"Time map: start {chart.start}, exit {chart.exit}, stars {listing(list(map(str, chart.stars)))}",
             f"Treasures lying, by value (position): {self._treasures(state, LYING)}",
         ]
 
@@ -145,11 +136,11 @@ class CetateaNarrator(Narrator[Table, Box, CetateaComponents]):
         box, player = self.box, state.players[seat]
         seals = [f"{player.seals[g]} for gate {box.gate_square[g]}" for g in range(box.gates) if player.seals[g]]
         return [
-            f"P{seat}: {_counted(score(state, box, seat), 'point')}; pawn on {player.pawn}, "
+            f"P{seat}: {counted(score(state, box, seat), 'point')}; pawn on {player.pawn}, "
             f"soldier on {box.places[player.soldier].label}; carries {self._treasures(state, seat)}; "
             f"saved {player.saved}",
-            f"  battle cards: {_values(player.battle_cards, box.battle_value)}; seals: {_listing(seals)}",
-            f"  holds {_counted(int(player.traps).bit_count(), 'trap')}; "
+            f"  battle cards: {_values(player.battle_cards, box.battle_value)}; seals: {listing(seals)}",
+            f"  holds {counted(int(player.traps).bit_count(), 'trap')}; "
             f"passed on: {_values(player.passed & state.unplayed, box.trap_square)}",
         ]
 
