@@ -37,13 +37,21 @@ def read(path):
     return stored["games"]
 
 
-def shares_by_deal(folder, agent, setting):
-    """The agent's mean share of the win over each deal's rotations."""
-    shares = defaultdict(list)
+def results_by_deal(folder, agent, setting):
+    """[deals, 2]: the agent's share of the win and its lead over the others' mean score, over each deal's rotations."""
+    results = defaultdict(list)
     for played in stored_games(folder):
         if agent in played.seats:
-            shares[played.seed].append((played.seats.index(agent) in played.winners) / len(played.winners))
-    return np.array([np.mean(shares[deal]) for deal in deal_seeds(setting["seed"], range(setting["deals"])).tolist()])
+            seat = played.seats.index(agent)
+            lead = played.scores[seat] - np.delete(played.scores, seat).mean()
+            results[played.seed].append(((seat in played.winners) / len(played.winners), lead))
+    deals = deal_seeds(setting["seed"], range(setting["deals"])).tolist()
+    return np.array([np.mean(results[deal], axis=0) for deal in deals])
+
+
+def with_student_interval(name, values):
+    margin = student_quantile(len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values))
+    return {name: values.mean(), "interval": [values.mean() - margin, values.mean() + margin]}
 
 
 def cost(game, name, against, games, seed):
@@ -77,74 +85,49 @@ def cost(game, name, against, games, seed):
 
 
 def measure(game, args):
-    folder, agents, shares = Path(args.store) / game.id, {}, []
+    folder, agents, results = Path(args.store) / game.id, {}, []
     for name in AGENTS:
         result = evaluate(
             game, name, args.against, args.games, args.seed, out=folder, workers=args.workers, progress=True
         )
-        shares.append(shares_by_deal(folder, name, result.setting))
+        results.append(results_by_deal(folder, name, result.setting))
         agents[name] = {key: getattr(result, key) for key in ("games", "win_share", "interval", "draws", "mean_score")}
         agents[name]["cost"] = cost(game, name, args.against, args.timed, args.seed)
-    gains = shares[1] - shares[0]
-    margin = student_quantile(len(gains) - 1) * gains.std(ddof=1) / np.sqrt(len(gains))
-    difference = {"win_share": gains.mean(), "interval": [gains.mean() - margin, gains.mean() + margin]}
-    setting = result.setting | {"against": args.against, "machine": platform.machine()}
-    return {"setting": setting, "agents": agents, "difference": difference}
+    shares, leads = (results[1] - results[0]).T
+    return {
+        "setting": result.setting | {"against": args.against, "machine": platform.machine()},
+        "agents": agents,
+        "difference": with_student_interval("win_share", shares),
+        "lead_difference": with_student_interval("points", leads),
+    }
 
 
-def with_interval(result, sign=""):
-    low, high = result["interval"]
-    return f"{100 * result['win_share']:{sign}.1f} ({100 * low:{sign}.1f} to {100 * high:{sign}.1f})"
+def in_words(result, sign=""):
+    """A share in percent, or points, with its interval."""
+    value, scale = (result["points"], 1) if "points" in result else (result["win_share"], 100)
+    return "{} ({} to {})".format(*(f"{scale * number:{sign}.1f}" for number in (value, *result["interval"])))
+
+
+def markdown(header, rows):
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
 def tables(entries):
-    strength = [["game", "games each", "fair share", *(f"`{name}`" for name in AGENTS), "difference"]]
-    costs = [
-        [
-            "game",
-            "agent",
-            "searches a game",
-            "playouts a search",
-            "ms a search",
-            "99% within",
-            "longest",
-            "seconds a game",
-            "x heuristic",
-        ]
-    ]
+    strength, costs = [], []
     for name, entry in entries.items():
         players, agents = entry["setting"]["options"]["num_players"], entry["agents"]
-        label, results = f"{name.removesuffix('-v0')}, {players}", [with_interval(agents[agent]) for agent in AGENTS]
-        strength.append(
-            [
-                label,
-                f"{agents[AGENTS[0]]['games']:,}",
-                f"{100 / players:.1f}",
-                *results,
-                with_interval(entry["difference"], "+"),
-            ]
-        )
+        label = f"{name.removesuffix('-v0')}, {players}"
+        row = [label, f"{agents[AGENTS[0]]['games']:,}", f"{100 / players:.1f}"]
+        row += [in_words(agents[agent]) for agent in AGENTS]
+        strength.append([*row, in_words(entry["difference"], "+"), in_words(entry["lead_difference"], "+")])
         for agent in AGENTS:
             spent = agents[agent]["cost"]
-            counts = [
-                f"{spent['searches_a_game']:.0f} of {spent['decisions_a_game']:.0f}",
-                f"{spent['playouts_a_search']:.0f}",
-            ]
-            times = [f"{ms:.1f}" for ms in spent["ms_a_search"].values()]
-            costs.append(
-                [
-                    label,
-                    f"`{agent}`",
-                    *counts,
-                    *times,
-                    f"{spent['seconds_a_game']:.2f}",
-                    f"{spent['times_the_opponent']:.0f}",
-                ]
-            )
-    return "\n\n".join(
-        "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]])
-        for rows in (strength, costs)
-    )
+            row = [label, f"`{agent}`", f"{spent['searches_a_game']:.0f} of {spent['decisions_a_game']:.0f}"]
+            row += [f"{spent['playouts_a_search']:.0f}", *(f"{ms:.1f}" for ms in spent["ms_a_search"].values())]
+            costs.append([*row, f"{spent['seconds_a_game']:.2f}", f"{spent['times_the_opponent']:,.0f}"])
+    first = ["table", "games each", "fair share", *(f"`{name}`" for name in AGENTS), "difference", "in points of lead"]
+    second = ["table", "agent", "decisions searched", "playouts a search", "ms a search", "99% within", "longest"]
+    return markdown(first, strength) + "\n\n" + markdown([*second, "seconds a game", "x heuristic"], costs)
 
 
 def main(argv=None):

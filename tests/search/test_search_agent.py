@@ -185,6 +185,26 @@ def test_a_guide_limits_the_candidates_and_its_evaluation_decides(changed, bot, 
     assert first_choice(game, 100) == "bid 1"
 
 
+def test_a_final_looks_twice_as_far_and_keeps_to_the_budget(changed, bot, guide):
+    def play(state, _box, actions, _constants, _stream):
+        return actions[-1] if state.round else actions[0]
+
+    def measure(state, _box, _constants, traits):
+        """After one round, having laid the 2 looks a little worse. After two, far better."""
+        traits[0].points = state.players[0].spent[2] * (-0.1 if state.round == 1 else 0)
+        traits[0].points += 3 * (state.round == 2 and state.players[0].won.sum() > 0)
+        return 2.0
+
+    guide = dataclasses.replace(guide, measure=measure, play=play)
+    assert first_choice(changed(bot=bot, guide=guide), 200) == "bid 1"
+    game = changed(bot=bot, guide=dataclasses.replace(guide, final_spread=1))
+    assert first_choice(game, 200) == "bid 2"
+    for simulations in (30, 100, 110, 200):
+        agent = ludarium.agent(f"search:{simulations}", game, 0)
+        agent.act(game.new_state(0).view())
+        assert agent.playouts <= simulations
+
+
 def test_a_situation_is_played_once_and_never_illegally(changed, bot, guide):
     asked = []
 

@@ -28,6 +28,8 @@ class Race(Record):
     doubt: float
     trials: int  # of each candidate that still runs
     count: int
+    runner_up: int  # when there last was one
+    margin: float  # its gap to the leader then
     running: Annotated[Array[int], MOST_CANDIDATES]  # the first `count` of these; after `review`, the leader first
     actions: Annotated[Array[int], MOST_CANDIDATES]
     gaps: Numbers
@@ -64,11 +66,18 @@ def count_trial(race: Race) -> None:
 
 
 @kernel
+def slope_at(race: Race, one: int, other: int) -> float:
+    """What one of the guide's units is worth in wins."""
+    chance = (race.sums[one] + race.sums[other]) / (2 * race.trials)
+    chance = min(max(chance, CLOSE_TO_DECIDED), 1 - CLOSE_TO_DECIDED)
+    return chance * (1 - chance) / race.doubt
+
+
+@kernel
 def compare(race: Race, one: int, other: int) -> tuple[float, float]:
     """By how much one candidate seems to lead another, and how far more trials may yet move that."""
     trials, mean = race.trials, (race.sums[one] - race.sums[other]) / race.trials
-    chance = min(max((race.sums[one] + race.sums[other]) / (2 * trials), CLOSE_TO_DECIDED), 1 - CLOSE_TO_DECIDED)
-    slope = chance * (1 - chance) / race.doubt
+    slope = slope_at(race, one, other)
     prior_variance = (race.spread * slope) ** 2
     # The prior's variance is added so that a few trials which happen to agree do not pass for certainty.
     variance = (max(race.squares[one][other] - trials * mean**2, 0.0) + 4 * prior_variance) / trials**2
@@ -84,6 +93,9 @@ def review(race: Race, most: int) -> None:
         while place and compare(race, running[place], running[place - 1])[0] > 0:
             running[place], running[place - 1] = running[place - 1], running[place]
             place -= 1
+    if race.count > 1:
+        race.runner_up = running[1]
+        race.margin = compare(race, running[0], running[1])[0] / slope_at(race, running[0], running[1])
     kept = 1
     for place in range(1, race.count):
         lead, error = compare(race, running[0], running[place])
@@ -91,6 +103,16 @@ def review(race: Race, most: int) -> None:
             running[kept] = running[place]
             kept += 1
     race.count = kept
+
+
+@kernel
+def line_up_final(race: Race, spread: float) -> None:
+    """Starts a race of the last one's winner and runner-up, whose margin takes the place of the heuristic's opinion."""
+    race.count, race.trials, race.spread, race.running[1] = 2, 0, spread, race.runner_up
+    for place in range(2):
+        one = race.running[place]
+        race.gaps[one], race.sums[one] = place * race.margin, 0
+        race.squares[one].fill(0)
 
 
 @kernel

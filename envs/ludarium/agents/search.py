@@ -53,7 +53,7 @@ class SearchAgent(_Compiled):
         shop.simulations, shop.horizon = simulations, guide.horizon if guide else 1
         affordable = min(max(2, simulations // SIMULATIONS_A_CANDIDATE), MOST_CANDIDATES)
         shop.width = min(guide.width, affordable) if guide else affordable
-        shop.race.spread = guide.spread if guide else PLAIN_SPREAD
+        shop.spread, shop.final_spread = (guide.spread, guide.final_spread) if guide else (PLAIN_SPREAD, 0)
         self._positions = zeros(definition.rules.position, 2)
         self._traits = zeros(guide.traits, game.num_players) if guide else np.zeros(game.num_players, np.float32)
         self._mask, self._gaps = np.zeros(game.num_actions, np.bool_), np.zeros(game.num_actions)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from ludarium.agents.evaluation import chance_to_win
-from ludarium.agents.race import LEAST_TRIALS, Race, count_trial, line_up, places_left, review
+from ludarium.agents.race import LEAST_TRIALS, SURE, Race, count_trial, line_up, line_up_final, places_left, review
 from ludarium.core.base import OVER, reseed
 from ludarium.core.definition import Bot, Guide, Rules
 from ludarium.core.jit import assign, clear, entry, kernel
@@ -17,6 +17,7 @@ from ludarium.core.stream import Stream, below, bits, mix, uniform
 
 MEMORY = 4096  # situations; a power of two
 REVIEW_EVERY = 4  # trials
+FINAL_PART = 3  # a final takes at most one in so many of the simulations
 PLAIN_GAP = 0.2  # without a guide, by how much the heuristic's choice is favoured, in the logarithm of the odds
 TIE_BREAK = 1e-6
 
@@ -27,6 +28,8 @@ class Workshop(Record):
     simulations: int
     width: int
     horizon: int
+    spread: float
+    final_spread: float
     playouts: Annotated[int, np.int64]
     race: Race
     situations: Annotated[Array[Annotated[int, np.int64]], MEMORY]
@@ -91,7 +94,11 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
         return action
 
     @kernel
-    def share_of_win(state: Any, box: Any, seat: int) -> float:
+    def result(state: Any, box: Any, constants: Any, weights: Any, traits: A, values: A, seat: int) -> float:
+        """The seat's chance to win or, at the end, its share of the win. `values` is `traits` as plain numbers."""
+        if state.seat != OVER:
+            values.fill(0)
+            return chance_to_win(weights, values, measure(state, box, constants, traits), seat)
         own, level = standing(state, box, seat), 0
         for other in range(box.num_players):
             theirs = standing(state, box, other)
@@ -129,32 +136,33 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
         gaps[own] = 0
         line_up(race, choices, gaps, shop.width)
 
-        starters, spent, last = race.count, 0, stage(root, box) + shop.horizon
+        race.spread, budget = shop.spread, shop.simulations
         shop.situations.fill(0)
-        while race.count > 1 and spent + race.count <= shop.simulations:
-            deal = bits(stream)
-            for place in range(race.count):
-                one, luck.counter = race.running[place], deal
-                determinize(state, box, root, luck)
-                action = race.actions[one]
-                while True:
-                    apply(state, box, action)
-                    if state.seat == OVER or stage(state, box) >= last:
-                        break
-                    action = next_action(state, box, constants[0], shop, luck, mask, actions)
-                if state.seat == OVER:
-                    race.results[one] = share_of_win(state, box, root.seat)
-                else:
-                    values.fill(0)
-                    doubt = measure(state, box, constants[0], traits)
-                    race.results[one] = chance_to_win(weights[0], values, doubt, root.seat)
-            spent += race.count
-            count_trial(race)
-            if race.trials >= LEAST_TRIALS and race.trials % REVIEW_EVERY == 0:
-                review(race, places_left(starters, spent, shop.simulations))
-        if spent:
-            review(race, 1)
-        shop.playouts += spent
+        for heat in range(1, 3):
+            starters, spent, last = race.count, 0, stage(root, box) + heat * shop.horizon
+            while race.count > 1 and spent + race.count <= budget:
+                deal = bits(stream)
+                for place in range(race.count):
+                    one, luck.counter = race.running[place], deal
+                    determinize(state, box, root, luck)
+                    action = race.actions[one]
+                    while True:
+                        apply(state, box, action)
+                        if state.seat == OVER or stage(state, box) >= last:
+                            break
+                        action = next_action(state, box, constants[0], shop, luck, mask, actions)
+                    race.results[one] = result(state, box, constants[0], weights[0], traits, values, root.seat)
+                spent += race.count
+                count_trial(race)
+                if race.trials >= LEAST_TRIALS and race.trials % REVIEW_EVERY == 0:
+                    review(race, places_left(starters, spent, budget))
+            if spent:
+                review(race, 1)
+            shop.playouts += spent
+            budget = min(budget - spent, budget // FINAL_PART)
+            if heat == 2 or not spent or budget < 2 * LEAST_TRIALS or abs(race.margin) >= SURE * shop.final_spread:
+                break
+            line_up_final(race, shop.final_spread)
         return int(race.actions[race.running[0]])
 
     return entry(search, f"the search of {title}")

@@ -90,6 +90,8 @@ class Guide(Generic[S, B]):
     """At most how many actions are tried."""
     spread: float = 1.0
     """How far off `rate` tends to be, in its own units."""
+    final_spread: float = 0.0
+    """The same for the evaluation. If above 0, the best two actions, when close, are played out twice as far."""
 
 
 class Narrator(ABC, Generic[S, B, C]):

@@ -57,6 +57,7 @@ DEFINITION = Definition(
         situation=guide.situation,
         width=8,
         spread=2.5,
+        final_spread=0.7,
     ),
     picture="ludarium.games.cetatea.picture:CetateaPainter",
     rulebook=shipped("cetatea"),

@@ -1,10 +1,11 @@
-"""How search tries marches, seals, retakes and traps: each is played out to the end of the turn."""
+"""How search tries all but battle cards: each action is played out to the end of the turn."""
 
 import math
 
 from ludarium.authoring import NOBODY, Array, Stream, folded, kernel
 from ludarium.games.cetatea.battle import weigh_cards
 from ludarium.games.cetatea.bot import (
+    best_attack,
     best_by_trial,
     best_march,
     draw_card,
@@ -19,6 +20,7 @@ from ludarium.games.cetatea.features import lying_treasures
 from ludarium.games.cetatea.state import NONE, Box, Phase, Table
 from ludarium.games.cetatea.worth import Constants, survey
 
+ROUGH_GAP = 0.4  # points, where the heuristic chooses by a rule of thumb
 NEAR_THE_END = 10  # squares
 
 
@@ -31,16 +33,18 @@ def stage(state: Table, box: Box) -> int:
 def rate(
     state: Table, box: Box, actions: Array[int], c: Constants, own: int, _stream: Stream, gaps: Array[float]
 ) -> float:
-    """In points. Attacks and battle cards are left to the heuristic: a best reply to a guessed card is easily read."""
-    if state.phase == Phase.ATTACK or state.phase == Phase.LAY or state.phase == Phase.ANSWER:
+    """In points. Battle cards are left to the heuristic's mix: a best reply to a guessed card is easily read."""
+    if state.phase == Phase.LAY or state.phase == Phase.ANSWER:
         return 1.0
     outlook = new_outlook()
     survey(state, box, c, state.seat, outlook)
+    if state.phase == Phase.ATTACK or state.phase == Phase.MEETING_TRAP:
+        for index in range(len(actions)):
+            gaps[actions[index]] = ROUGH_GAP
+        return outlook.doubt
     for index in range(len(actions)):
         if state.phase == Phase.MARCH:
             gaps[actions[index]] = value_of_march(state, box, c, outlook, actions[index])
-        elif state.phase == Phase.MEETING_TRAP:  # the heuristic has only a threshold for this
-            gaps[actions[index]] = 0
         else:
             gaps[actions[index]] = value_by_trial(state, box, c, actions[index])
     top = gaps[own]
@@ -79,17 +83,23 @@ def play(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stre
             return quick_card(state, box, actions, c, stream)
         case Phase.MEETING_TRAP:
             return box.actions.trap.start if wants_duel_bonus(state, box, c) else box.actions.passing.start
-        case Phase.ATTACK:  # a playout ends before the next chain
-            return actions[0]
+        case Phase.ATTACK:
+            return best_attack(state, box, actions, c)
     return best_by_trial(state, box, actions, c)
 
 
 @kernel
 def situation(state: Table, box: Box) -> int:
-    """The move, the time map and the pawns; for a march, only those near the end. Cards are drawn anew each time."""
+    """The moves to come, the time map and the pawns; for a march, only those near the end. Cards are drawn anew."""
     if state.phase == Phase.LAY or state.phase == Phase.ANSWER or state.phase == Phase.MEETING_TRAP:
         return 0
-    key = folded(lying_treasures(state, box), (state.moves_begun * 16 + state.phase) * 8 + state.seat)
+    key = folded(lying_treasures(state, box), (stage(state, box) * 16 + state.phase) * 8 + state.seat)
+    for index in range(max(0, state.moves_begun - 1), state.moves_won):
+        key = folded(key, int(state.moves[index].seat) * 16 + int(state.moves[index].steps))
+    if state.phase == Phase.ATTACK:
+        key = folded(key, state.unturned * 16 + state.card_up)
+        for seat in range(box.num_players):
+            key = folded(key, state.players[seat].face_down)
     for seat in range(box.num_players):
         player = state.players[seat]
         pawn = player.pawn if state.phase != Phase.MARCH or player.pawn > box.last_square - NEAR_THE_END else 0
