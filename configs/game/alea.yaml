@@ -6,4 +6,4 @@ defaults:
 
 game:
   name: alea
-total_steps: 1.8e7
+total_steps: 2e7

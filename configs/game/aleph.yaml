@@ -6,4 +6,4 @@ defaults:
 
 game:
   name: aleph
-total_steps: 8e6
+total_steps: 7.5e6

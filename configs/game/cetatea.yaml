@@ -6,4 +6,4 @@ defaults:
 
 game:
   name: cetatea
-total_steps: 1.3e7
+total_steps: 1.25e7

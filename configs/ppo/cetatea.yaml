@@ -2,9 +2,10 @@ defaults:
   - default
   - _self_
 
-learning_rate: [2.5e-3, 0]
-entropy: [0.015, 0]
-entropy_by_kind: {card: 3}   # battle cards must stay mixed, or self-play goes round in circles
-gae_lambda: 0.8
-value_weight: 4
-reward_weight: 0.1
+games: 1024
+entropy: [0.12, 0]
+entropy_by_kind: {card: [0.12, 0.03]}   # battle cards must stay mixed, or an opponent can read them
+entropy_until: 0.75   # so that the policy sharpens while the learning rate still allows it
+gae_lambda: 0.65
+reward_weight: 0.6
+margin_weight: 0.6

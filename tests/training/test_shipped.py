@@ -1,18 +1,51 @@
 """The agents in `checkpoints/`."""
 
+import re
+
 import pytest
 
 import ludarium
-from ludarium_training import evaluate
-from ludarium_training.checkpoints import read_info
+from ludarium_training import evaluate, train
+from ludarium_training.checkpoints import find_checkpoint, read_info
 from ludarium_training.files import data_folder
 
-FOLDERS = sorted(path.parent for path in data_folder("checkpoints").glob("*/checkpoint.json"))
+pytest.importorskip("torch")
+
+from ludarium_training.ppo.compose import compose_jobs
+from ludarium_training.ppo.config import validated
+from ludarium_training.ppo.run import settled
+
+SHIPPED = data_folder("checkpoints")
+FOLDERS = sorted(path.parent for path in SHIPPED.glob("*/checkpoint.json"))
+every_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-def test_a_shipped_agent_loads_and_beats_random_players(folder):
+@every_folder
+def test_pretrained_names_a_small_agent_that_beats_random_players(folder):
     info = read_info(folder)
-    game = ludarium.game(info.game, **info.options)
-    assert evaluate(game, folder, against="random", games=48).win_share > 0.7
+    result = evaluate(ludarium.game(info.game, **info.options), "pretrained", against="random", games=48)
+    about = result.agents["pretrained"]
+    assert result.win_share > 0.7
+    assert (about["agent"], about["weights_sha256"]) == ("pretrained", info.weights_sha256)
+    assert sum(path.stat().st_size for path in folder.iterdir()) < 3_000_000
+
+
+@every_folder
+def test_the_listed_command_has_the_config_that_made_it(folder):
+    listed = re.search(rf"`{folder.name}` \| `ludarium train (.*?)`", (SHIPPED / "README.md").read_text("utf-8"))
+    config = validated(compose_jobs(listed[1].split())[0])
+    recorded = validated({"out": None, "resume": False, "progress": True, **read_info(folder).config})
+    assert settled(config, config.game.make()) == recorded
+
+
+def test_pretrained_is_no_path_and_can_be_fine_tuned(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pretrained").mkdir()
+    run = train("experiment=smoke", "init=pretrained", "network=mlp", "total_steps=1", "eval.games=0", "out=run")
+    assert read_info(find_checkpoint(run)).network == read_info(SHIPPED / "alea-4").network
+
+
+def test_a_game_with_no_shipped_agent_is_told_which_have_one():
+    with pytest.raises(ValueError, match=r"no pretrained agent for auction.* only for .*alea-4"):
+        ludarium.agent("pretrained", ludarium.game("auction:DEFINITION"))

@@ -7,16 +7,18 @@ from ludarium_training.extras import require as _require
 
 if TYPE_CHECKING:
     from ludarium_training.arena import evaluate, tournament
+    from ludarium_training.benchmarking import benchmark
     from ludarium_training.exploiting import exploit
     from ludarium_training.ppo.network import Decisions, Network
     from ludarium_training.ppo.run import train
     from ludarium_training.ppo.stock import load_maskable_ppo
 
-__all__ = ["Decisions", "Network", "evaluate", "exploit", "load_maskable_ppo", "tournament", "train"]
+__all__ = ["Decisions", "Network", "benchmark", "evaluate", "exploit", "load_maskable_ppo", "tournament", "train"]
 
 _HOMES = {
     "Decisions": "ppo.network",
     "Network": "ppo.network",
+    "benchmark": "benchmarking",
     "evaluate": "arena",
     "exploit": "exploiting",
     "load_maskable_ppo": "ppo.stock",

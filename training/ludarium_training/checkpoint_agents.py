@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from ludarium import Agent, Game
-from ludarium_training.checkpoints import find_checkpoint
+from ludarium_training.checkpoints import PRETRAINED, find_checkpoint, shipped_checkpoint
 from ludarium_training.extras import require
 
 
-def load_agent(path: Path, game: Game, seed: int | None, *, greedy: bool, trust: bool) -> Agent:
-    folder = find_checkpoint(path)
-    require("train", f"Loading {path}")
+def load_agent(path: Path | None, game: Game, seed: int | None, *, greedy: bool, trust: bool) -> Agent:
+    """With no path, the agent that is shipped for this table."""
+    folder = shipped_checkpoint(game) if path is None else find_checkpoint(path)
+    require("train", f"Loading {path or PRETRAINED}")
     from ludarium_training.ppo.agent import NetworkAgent
     from ludarium_training.ppo.storage import load_network
 

@@ -12,10 +12,12 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from ludarium import Game
+from ludarium_training.files import data_folder
 
 FORMAT, VERSION = "ludarium-checkpoint", 1
 INFO_FILE, WEIGHTS_FILE, RUN_FOLDER = "checkpoint.json", "weights.safetensors", "checkpoints"
 MAX_INFO_BYTES = 1_000_000
+PRETRAINED = "pretrained"
 
 
 class CheckpointInfo(BaseModel):
@@ -62,6 +64,16 @@ def find_checkpoint(path: Path) -> Path:
     inner = [str(child) for child in sorted(path.glob("*")) if checkpoints_of(child) or (child / INFO_FILE).is_file()]
     hint = f"; did you mean {', '.join(inner[-5:])}?" if inner else ""
     raise ValueError(f"{path} is neither a checkpoint (a folder with {INFO_FILE}) nor a run that has one{hint}")
+
+
+def shipped_checkpoint(game: Game) -> Path:
+    """The one that `pretrained` names at this table."""
+    shipped = data_folder("checkpoints")
+    folder = shipped / f"{game.id.removesuffix('-v0')}-{game.num_players}"
+    if not (folder / INFO_FILE).is_file():
+        tables = ", ".join(sorted(path.parent.name for path in shipped.glob(f"*/{INFO_FILE}")))
+        raise ValueError(f"there is no {PRETRAINED} agent for {game.id} for {game.num_players}, only for {tables}")
+    return folder
 
 
 def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:

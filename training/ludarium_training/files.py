@@ -1,8 +1,10 @@
 """Packaged data, and writes that a kill or a full disk cannot leave half done."""
 
 import contextlib
+import itertools
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -45,3 +47,15 @@ def write_atomically(path: Path, data: bytes | str) -> None:
     """Afterwards the file is either whole or as it was. Text is written as UTF-8."""
     with replacing(path) as draft:
         write_durably(draft, data.encode() if isinstance(data, str) else data)
+
+
+def new_folder(name: str) -> Path:
+    """A folder under `runs/` that no other run has, even one started in the same second."""
+    stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for number in itertools.count(1):
+        path = Path("runs", stem if number == 1 else f"{stem}-{number}")
+        path.parent.mkdir(exist_ok=True)
+        with contextlib.suppress(FileExistsError):
+            path.mkdir()
+            break
+    return path

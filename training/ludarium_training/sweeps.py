@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ludarium_training.cluster import connected
-from ludarium_training.ppo.folder import new_folder
+from ludarium_training.files import new_folder
 from ludarium_training.ppo.run import train
 
 Config = dict[str, Any]

@@ -7,7 +7,7 @@ from games.aleph.aleph_scene import aleph, battle
 
 torch = pytest.importorskip("torch")
 
-from ludarium_training.ppo.network import Scorer, decisions_of  # noqa: E402
+from ludarium_training.ppo.network import decisions_of  # noqa: E402
 from ludarium_training.ppo.pooling import PoolingScorer  # noqa: E402
 
 KEYS = {"blocks": ["phase", "totals"], "members": ["figures", "values"], "kinds": ["move", "end"]}
@@ -28,12 +28,6 @@ def test_the_order_of_the_recruits_changes_no_verdict_and_their_places_do():
     reordered_logits, reordered_value = net(decisions("sol: commander a1, archer g2, knight d4"))
     torch.testing.assert_close((logits.sort().values, value), (reordered_logits.sort().values, reordered_value))
     assert not torch.isclose(value, net(decisions("sol: commander a1, knight g2, archer d4"))[1])
-
-
-def test_its_logits_are_a_scorers():
-    net, given, summary = network(), decisions("sol: commander a1, knight d4"), torch.randn(1, 64)
-    torch.nn.init.normal_(net.reader.bias)
-    torch.testing.assert_close(net.logits(summary, given), Scorer.logits(net, summary, given))
 
 
 @pytest.mark.parametrize(

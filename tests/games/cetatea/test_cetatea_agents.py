@@ -48,6 +48,25 @@ def test_features_show_threats_and_fights():
     assert features["march 13"]["load_trapped"] == pytest.approx(20 / 8 * 3 / 12)
 
 
+def test_the_sequel_lets_an_opponent_save_what_is_not_taken_from_it():
+    scene = Scene(soldiers=[15, 16], carries={1: [30]}, hands={0: [5], 1: [2]}).moves((0, 1), (1, 1))
+    features = scene.features()
+    assert [8 * features["march 14"][name] for name in ("then_points", "others_then_points")] == [0, 30 / 2]
+    assert [8 * features["march 16"][name] for name in ("then_points", "others_then_points")] == [3, 0]
+    assert features["march 16"]["then_slow"] > features["march 14"]["then_slow"] > 0
+
+
+def test_the_sequel_weighs_a_card_game_by_its_odds():
+    features = Scene(soldiers=[15, 16]).moves((0, 1)).features()["march 16"]
+    assert [8 * features["then_points"], 8 * features["others_then_points"]] == pytest.approx([3 / 3, 3 * 2 / 3 / 2])
+
+
+def test_the_sequel_of_a_trap_has_the_victim_lose_its_load():
+    scene = Scene(soldiers=[0, 16], carries={1: [30]}, traps={0: [1]}).moves((0, 1), (1, 1)).play("march 1")
+    saved = {name: 16 * values["others_then_points"] for name, values in scene.features().items()}
+    assert list(saved.values()) == [0, 30, 30]  # on seat 1, on seat 2, and passing
+
+
 def test_features_of_cards():
     features = Scene(holders={4: 1}).moves((0, 4)).play("march 14").features()
     one, *middle, six = (values["mix"] for values in features.values())

@@ -17,7 +17,7 @@ import ludarium
 from ludarium import Agent, Game
 from ludarium.agents.lookup import BUILT_IN, split_label
 from ludarium.core.wording import shown
-from ludarium_training.checkpoints import CheckpointInfo, find_checkpoint, read_info
+from ludarium_training.checkpoints import PRETRAINED, CheckpointInfo, find_checkpoint, read_info, shipped_checkpoint
 
 Given = str | os.PathLike[str] | Agent
 """An agent's name, or a live agent."""
@@ -56,7 +56,7 @@ class Entrant:
     @property
     def may_be_slow(self) -> bool:
         """A search, or a factory, about which nothing is known."""
-        return isinstance(self.source, str) and self.source not in ("random", "heuristic")
+        return isinstance(self.source, str) and self.source not in BUILT_IN
 
     def make(self, game: Game, seed: int) -> Agent:
         if not isinstance(self.source, str | Path):
@@ -100,9 +100,9 @@ def _code_hashes(name: str, game: Game) -> list[str | None]:
     return [_file_hash(bot.constants) if bot and name != "random" else None]
 
 
-def _checkpoint_folder(given: str | os.PathLike[str], name: str) -> Path | None:
+def _checkpoint_folder(given: str | os.PathLike[str], name: str, game: Game) -> Path | None:
     if isinstance(given, str) and name in BUILT_IN:
-        return None
+        return shipped_checkpoint(game) if name == PRETRAINED else None
     path = os.path.expanduser(name)
     return find_checkpoint(Path(path)) if name and os.path.exists(path) else None
 
@@ -116,7 +116,7 @@ def enter(given: Given, game: Game, *, greedy: bool, trust: bool, label: str | N
         return Entrant(label, given, f"live:{label}", secrets.token_hex(16))
 
     own_label, name = split_label(given)
-    label, folder = label or own_label, _checkpoint_folder(given, name)
+    label, folder = label or own_label, _checkpoint_folder(given, name, game)
     try:
         ludarium.agent(folder or name, game, 0, greedy=greedy, trust=trust)
     except (ValueError, OSError, ImportError) as error:
@@ -129,7 +129,8 @@ def enter(given: Given, game: Game, *, greedy: bool, trust: bool, label: str | N
         return Entrant(label, name, name, digest(name, ludarium.__version__, _code_hashes(name, game)), greedy, trust)
     info = read_info(folder)
     key = f"checkpoint:{info.weights_sha256}"
-    return Entrant(label, folder.absolute(), key, digest(key, info.network, greedy), greedy, trust, info)
+    source = name if isinstance(given, str) and name == PRETRAINED else folder.absolute()
+    return Entrant(label, source, key, digest(key, info.network, greedy), greedy, trust, info)
 
 
 def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:

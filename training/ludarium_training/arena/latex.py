@@ -30,8 +30,12 @@ def _cell(text: str, side: str) -> str:
     return escaped(text) if side == "l" else re.sub(r"-\{\}(?=\d)", "$-$", escaped(text))
 
 
+def latex_row(cells: list[str], align: str) -> str:
+    return " & ".join(map(_cell, cells, align)) + r" \\"
+
+
 def _table(sheet: sheets.Sheet, headline: str) -> str:
-    header, *rows = (" & ".join(map(_cell, row, sheet.align)) + r" \\" for row in [sheet.header, *sheet.rows])
+    header, *rows = (latex_row(row, sheet.align) for row in [sheet.header, *sheet.rows])
     body = [rf"\begin{{tabular}}{{{sheet.align}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
     caption = escaped(f"{sheet.title}. {sheet.note} {headline}.")
     return "\n".join([r"\begin{table}", r"\centering\small", *body, rf"\caption{{{caption}}}", r"\end{table}", ""])

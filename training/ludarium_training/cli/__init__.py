@@ -14,6 +14,7 @@ COMMANDS = {
     "train": "train an agent by self-play PPO",
     "eval": "play one agent against a table of another",
     "arena": "play everyone against everyone, for payoffs, ratings and a report",
+    "benchmark": "run the fixed protocol, for a result to publish",
     "exploit": "train a best response, for a lower bound on an agent's exploitability",
     "play": "play against an agent, in the browser or the terminal",
     "replay": "step through a saved game in the browser, or write it as a GIF",
@@ -24,7 +25,7 @@ FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 
 def _parser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:<9}{summary}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="ludarium",
         usage="%(prog)s [-h] [--version] COMMAND ...",

@@ -13,8 +13,9 @@ from ludarium.core.wording import unknown
 
 AGENTS = """\
 An agent is one of:
-  random, heuristic          the built-in bots (`ludarium info` lists all)
+  random, heuristic          the built-in bots
   search:SIMULATIONS         Monte Carlo search, such as search:1000
+  pretrained                 the checkpoint that is shipped for the table
   PATH                       a checkpoint, or a run, which means its latest one
   module:factory[:argument]  yours, called as factory(game, seed[, argument])
   text:module:function       yours, from a prompt to a reply that names a move
@@ -50,10 +51,14 @@ def count(text: str) -> int:
     raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
 
 
+def add_players(group: argparse._ActionsContainer) -> None:
+    group.add_argument("--players", type=count, metavar="N", help="how many seats (default: the game's usual number)")
+
+
 def add_table(parser: Parser, *, alone: str = "") -> None:
     """With `alone`, `--components` may lack its file, and is then `True`."""
     group = parser.add_argument_group("the table")
-    group.add_argument("--players", type=count, metavar="N", help="how many seats (default: the game's usual number)")
+    add_players(group)
     group.add_argument("--variant", metavar="NAME", help="a named change to the components")
     components = "a YAML file that replaces the default components"
     if alone:
@@ -76,6 +81,11 @@ def add_playing(parser: Parser, *, games: str, out: str) -> None:
     games += ", rounded up to whole deals (default: %(default)s)"
     group.add_argument("--games", type=count, default=DEFAULT_GAMES, metavar="N", help=games)
     group.add_argument("--seed", type=count, default=0, metavar="N", help="of the deals and the agents (default: 0)")
+    add_running(parser, out=out)
+
+
+def add_running(parser: Parser, *, out: str) -> None:
+    group = parser.add_argument_group("checkpoints")
     group.add_argument("--greedy", action="store_true", help="checkpoints play their likeliest action, not a sample")
     trust = "let checkpoints import the network that they name, which runs its code"
     group.add_argument("--trust", action="store_true", help=trust)
@@ -88,10 +98,14 @@ def add_playing(parser: Parser, *, games: str, out: str) -> None:
     group.add_argument("--json", action="store_true", help="print one JSON object instead of text")
 
 
+def running(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords that `add_running` stands for."""
+    return {name: getattr(args, name) for name in ("greedy", "trust", "workers", "cluster", "out")} | {"progress": True}
+
+
 def playing(args: argparse.Namespace) -> dict[str, Any]:
     """The keywords that `add_playing` stands for."""
-    names = ("games", "seed", "greedy", "trust", "workers", "cluster", "out")
-    return {name: getattr(args, name) for name in names} | {"progress": True}
+    return {"games": args.games, "seed": args.seed, **running(args)}
 
 
 @contextlib.contextmanager

@@ -51,7 +51,7 @@ class SelfPlayPPO(MaskablePPO):
             max_grad_norm=ppo.max_grad_norm,
             rollout_buffer_class=SeatBuffer,
             rollout_buffer_kwargs={"seats": game.num_players},
-            policy_kwargs={"network": network, "bf16": config.bf16},
+            policy_kwargs={"network": network, "bf16": config.bf16, "soap": ppo.optimizer == "soap"},
             device=config.device,
             _init_setup_model=False,
         )
@@ -59,8 +59,7 @@ class SelfPlayPPO(MaskablePPO):
         self.action_space, self.n_envs = spaces.Discrete(game.num_actions), ppo.games
         self._setup_model()
         self.set_logger(Logger(None, []))
-        for kind, weight in ppo.entropy_by_kind.items():
-            self.policy.entropy_weights[actions_of_kind(game, kind)] = weight
+        self._own_entropies = [(actions_of_kind(game, kind), ends) for kind, ends in ppo.entropy_by_kind.items()]
 
         self.game, self.network, self.config = game, network, config
         self.updates = 0
@@ -91,11 +90,11 @@ class SelfPlayPPO(MaskablePPO):
         torch.manual_seed(self._seed("torch"))
         self._past_self.load_state_dict(self.pool[rng.integers(len(self.pool))])
         self._opponents[POOL] = NetworkAgent(self._past_self, self._seed(POOL))
+        self.tables.set_progress(self.num_timesteps / config.total_steps)
         self._collect(rng)
 
         self._update_current_progress_remaining(self.num_timesteps, config.total_steps)
-        self.ent_coef = LinearSchedule(*config.ppo.entropy, end_fraction=1)(self._current_progress_remaining)
-        self.logger.record("train/entropy_weight", self.ent_coef)
+        self._weigh_entropy()
         self.rollout_buffer.rng = rng
         if (samples := self.rollout_buffer.finish()) > 1:
             self.train()
@@ -107,6 +106,15 @@ class SelfPlayPPO(MaskablePPO):
         logged = {name: float(value) for name, value in self.logger.name_to_value.items()}
         self.logger.dump()
         return logged
+
+    def _weigh_entropy(self) -> None:
+        """MaskablePPO has one weight, so a kind of action with a schedule of its own gets a factor on that."""
+        left, until = self._current_progress_remaining, self.config.ppo.entropy_until
+        weight = LinearSchedule(*self.config.ppo.entropy, until)(left)
+        self.logger.record("train/entropy_weight", weight)
+        self.ent_coef = max(weight, 1e-9)
+        for span, ends in self._own_entropies:
+            self.policy.entropy_weights[span] = LinearSchedule(*ends, until)(left) / self.ent_coef
 
     def _collect(self, rng: np.random.Generator) -> None:
         ppo, tables, buffer = self.config.ppo, self.tables, self.rollout_buffer

@@ -39,7 +39,8 @@ class SeatBuffer(MaskableRolloutBuffer):
         capacity = buffer_size * n_envs
         self._observations = np.empty((capacity, *observation_space.shape), np.float32)
         self._latest = np.empty((n_envs, seats), np.int64)
-        self._successors, self._actions = np.empty((2, capacity), np.int64)
+        self._successors, self._actions, self._counts = np.empty((3, capacity), np.int64)
+        self._entries, self._features = np.empty(0, np.int64), np.empty((0, 0), np.float32)
         self._values, self._log_probs, self._rewards, self._leads = np.empty((4, capacity), np.float32)
         self.rng = np.random.default_rng()
         super().__init__(buffer_size, observation_space, action_space, device, gae_lambda, gamma, n_envs)
@@ -47,7 +48,7 @@ class SeatBuffer(MaskableRolloutBuffer):
     def reset(self) -> None:
         self._latest.fill(UNFINISHED)
         self._edges = [0]
-        self._legal: list[tuple[NDArray[Any], ...]] = []
+        self._entries_used = 0
 
     def add_decisions(
         self,
@@ -66,9 +67,20 @@ class SeatBuffer(MaskableRolloutBuffer):
         observation, row, action, features = (tensor.cpu().numpy() for tensor in decisions)
         self._observations[span], self._actions[span], self._log_probs[span] = observation, actions, log_probs
         self._values[span], self._leads[span], self._successors[span] = values, leads, UNFINISHED
-        self._legal.append((np.bincount(row, minlength=len(games)), action, features))
+        self._counts[span] = np.bincount(row, minlength=len(games))
+        self._add_entries(action, features)
         self._follow(self._latest[games, seats], indexes, leads)
         self._latest[games, seats] = indexes
+
+    def _add_entries(self, actions: Indexes, features: NDArray[np.float32]) -> None:
+        """The arrays are kept from rollout to rollout, since fresh memory of this size is slow to get."""
+        start, stop = self._entries_used, self._entries_used + len(actions)
+        if stop > len(self._entries):
+            old_entries, old_features = self._entries[:start], self._features[:start].reshape(start, features.shape[1])
+            self._entries = np.empty(stop * 3 // 2, np.int64)
+            self._features = np.empty((len(self._entries), features.shape[1]), np.float32)
+            self._entries[:start], self._features[:start] = old_entries, old_features
+        self._entries[start:stop], self._features[start:stop], self._entries_used = actions, features, stop
 
     def end_games(self, games: Indexes, totals: NDArray[np.float32]) -> None:
         """`totals` [games, seats] is each seat's final lead and final reward together."""
@@ -95,10 +107,7 @@ class SeatBuffer(MaskableRolloutBuffer):
         self._trained = np.flatnonzero(self._successors[:count] != UNFINISHED)
         self.advantages, self.values = advantages[self._trained], self._values[self._trained]
         self.returns = self.advantages + self.values
-        if self._legal:
-            self._counts, self._entries, self._features = map(np.concatenate, zip(*self._legal, strict=True))
-            self._starts = self._counts.cumsum() - self._counts
-            self._legal = []
+        self._starts = self._counts[:count].cumsum() - self._counts[:count]
         return len(self._trained)
 
     def get(self, batch_size: int | None = None) -> Generator[MaskableRolloutBufferSamples, None, None]:  # type: ignore[override]

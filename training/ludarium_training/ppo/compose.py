@@ -20,9 +20,9 @@ from omegaconf.errors import OmegaConfBaseException
 import ludarium
 from ludarium.core.document import read_text
 from ludarium.core.wording import unknown
-from ludarium_training.files import data_folder
+from ludarium_training.files import data_folder, new_folder
 from ludarium_training.ppo.config import validated
-from ludarium_training.ppo.folder import new_folder, stored_config
+from ludarium_training.ppo.folder import stored_config
 from ludarium_training.ppo.storage import OUR_NETWORKS
 
 PATH_KEYS = ("out", "init", "game.components", "eval.against")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -65,9 +65,11 @@ class PpoConfig(Part):
     steps: Annotated[Count, Field(ge=8)]
     minibatch: Annotated[Count, Field(ge=2)]
     epochs: Count
+    optimizer: Literal["soap", "adam"]
     learning_rate: Schedule
     entropy: Schedule
-    entropy_by_kind: dict[str, Amount]
+    entropy_by_kind: dict[str, Schedule]
+    entropy_until: Annotated[float, Field(gt=0, le=1)] = 1.0
     gae_lambda: Share
     clip_range: Annotated[float, Field(gt=0)]
     value_weight: Amount
@@ -85,6 +87,7 @@ class FixedOpponent(Part):
 class OpponentsConfig(Part):
     heuristic: Share
     others: list[FixedOpponent]
+    ramp: Share = 0.0
     pool: Share
     pool_size: Count
     snapshot_every: Count

@@ -1,10 +1,8 @@
 """A run's folder: claiming a new one, or taking up an old one."""
 
 import contextlib
-import itertools
 import json
 import shutil
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,18 +18,6 @@ from ludarium_training.ppo.logs import CSV_FILE
 FORMAT, VERSION, RUN_FILE = "ludarium-run", 1, "run.json"
 MAY_CHANGE = ("total_steps", "checkpoint_every", "eval", "out", "resume", "trust", "device", "threads", "progress")
 """The keys in which a resumed run may differ from how it began."""
-
-
-def new_folder(name: str) -> Path:
-    """A folder under `runs/` that no other run has, even one started in the same second."""
-    stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
-    for number in itertools.count(1):
-        path = Path("runs", stem if number == 1 else f"{stem}-{number}")
-        path.parent.mkdir(exist_ok=True)
-        with contextlib.suppress(FileExistsError):
-            path.mkdir()
-            break
-    return path
 
 
 def stored_config(run: Path) -> Config | None:

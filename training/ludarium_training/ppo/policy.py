@@ -12,6 +12,7 @@ from torch import Tensor
 
 from ludarium_training.ppo.distribution import log_softmax, sum_by_row
 from ludarium_training.ppo.network import Decisions, Network
+from ludarium_training.ppo.soap import Soap
 
 
 class NetworkPolicy(MaskableActorCriticPolicy):
@@ -27,11 +28,13 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         lr_schedule: Schedule,
         network: Network,
         bf16: bool = False,
+        soap: bool = False,
     ) -> None:
         super().__init__(observation_space, action_space, lr_schedule)
         self.network, self.bf16 = network, bf16
         self.register_buffer("entropy_weights", torch.ones(int(action_space.n)), persistent=False)
-        self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), eps=1e-5, fused=True)
+        weights, rate = self.parameters(), lr_schedule(1)
+        self.optimizer = Soap(weights, rate) if soap else torch.optim.Adam(weights, rate, eps=1e-5, fused=True)
 
     def _build(self, lr_schedule: Schedule) -> None:
         """The network replaces the stock extractor and heads."""
@@ -67,7 +70,9 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         decisions = self._decisions(obs, action_masks)
         (log_probs, values), row = self.judge(decisions), decisions.row
         taken = torch.where(decisions.action == actions[row], log_probs, 0.0)
-        surprise = -log_probs.exp() * log_probs * self.entropy_weights[decisions.action]
+        surprise = -log_probs.exp() * log_probs
+        # The weights act on the gradient alone, so the entropy that is logged is the true one.
+        surprise = surprise.detach() + (surprise - surprise.detach()) * self.entropy_weights[decisions.action]
         return values, sum_by_row(taken, row, len(values)), sum_by_row(surprise, row, len(values))
 
     def _distribution_and_values(self, obs: Any, action_masks: Any) -> tuple[MaskableDistribution, Tensor]:
@@ -81,7 +86,9 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         return self._distribution_and_values(obs, action_masks)[0]
 
     def predict_values(self, obs: Any) -> Tensor:
-        return self.judge(self._decisions(obs, None))[1][:, None]
+        """This is given no masks, so an action that has features counts as legal."""
+        masks = obs["action_features"].any(dim=-1) if self.network.num_features else None
+        return self.judge(self._decisions(obs, masks))[1][:, None]
 
     def forward(self, obs: Any, deterministic: bool = False, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         distribution, values = self._distribution_and_values(obs, action_masks)

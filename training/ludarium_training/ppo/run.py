@@ -11,12 +11,13 @@ import torch
 import ludarium
 import ludarium_training
 from ludarium.core.stream import derive
-from ludarium_training.checkpoints import checkpoints_of, find_checkpoint, read_info
+from ludarium_training.checkpoints import PRETRAINED, checkpoints_of, find_checkpoint, read_info, shipped_checkpoint
+from ludarium_training.files import new_folder
 from ludarium_training.ppo import storage
 from ludarium_training.ppo.agent import NetworkAgent
 from ludarium_training.ppo.algorithm import SelfPlayPPO
 from ludarium_training.ppo.config import Config, validated
-from ludarium_training.ppo.folder import claimed, new_folder, stored_config
+from ludarium_training.ppo.folder import claimed, stored_config
 from ludarium_training.ppo.logs import Logs
 from ludarium_training.ppo.network import Network
 
@@ -52,12 +53,14 @@ def _borrowed_torch(config: Config) -> Iterator[None]:
             raise ValueError(f"device={config.device} cannot be used ({problem}); try auto, cpu or cuda") from None
     threads = torch.get_num_threads()
     torch.set_num_threads(config.threads)
+    torch.set_flush_denormal(True)  # the moments of unused weights decay to numbers on which a CPU is very slow
     try:
         with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
             torch.manual_seed(derive(config.seed, "weights"))
             yield
     finally:
         torch.set_num_threads(threads)
+        torch.set_flush_denormal(False)
 
 
 def settled(config: Config, game: ludarium.Game) -> Config:
@@ -75,7 +78,7 @@ def _first_network(config: Config, game: ludarium.Game) -> tuple[Config, Network
     """With `init`, that agent's network replaces the config's. Also returns whom it has trained against."""
     if config.init is None or (config.resume and checkpoints_of(Path(str(config.out)).expanduser())):
         return config, storage.build_network(config.network, game, config.action_features), []
-    folder = find_checkpoint(Path(config.init).expanduser())
+    folder = shipped_checkpoint(game) if config.init == PRETRAINED else find_checkpoint(Path(config.init).expanduser())
     network, info = storage.load_network(folder, game, trust=config.trust), read_info(folder)
     inherited = {"network": info.network, "action_features": info.action_features}
     return config.model_copy(update=inherited), network, info.trained_against

@@ -27,8 +27,7 @@ class Tables:
     def __init__(self, game: ludarium.Game, size: int, opponents: OpponentsConfig, seed: int, *, record: bool) -> None:
         self.game, self.batch = game, ludarium.batch(game, size, record=record)
         self._key, self._opponents = derive(seed, "training"), opponents
-        shares = [opponents.pool, 0, *(one.share for one in opponents.fixed)]
-        self._thresholds = np.cumsum([max(0.0, 1 - sum(shares)), *shares])[:-1]
+        self.set_progress(0.0)
         self._random_kinds = [actions_of_kind(game, kind) for kind in opponents.random_kinds]
         self._numbers = np.arange(size) - size  # of each row's deal, in the run's series
         self._players = np.zeros((size, game.num_players), np.int64)
@@ -36,6 +35,13 @@ class Tables:
         self._history = np.zeros((size, 64), np.int32)
         self._lengths = np.zeros(size, np.int64)
         self._rows = np.arange(size)
+
+    def set_progress(self, done: float) -> None:
+        """Sets the shares for the games that are dealt from now on, when this part of the run is done."""
+        opponents = self._opponents
+        factor = min(1.0, done / opponents.ramp) if opponents.ramp else 1.0
+        shares = [opponents.pool, 0, *(factor * one.share for one in opponents.fixed)]
+        self._thresholds = np.cumsum([max(0.0, 1 - sum(shares)), *shares])[:-1]
 
     def deal(self, rng: np.random.Generator, rows: NDArray[np.int64] | None = None) -> None:
         rows = self._rows if rows is None else rows

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from ludarium.authoring import NOBODY, Array, Record, Stream, assign, at, below, kernel, scratch, seat_after, within
 from ludarium.games.alea.awards import Ranking, group_strength, rank_groups
-from ludarium.games.alea.features import (
+from ludarium.games.alea.picks import (
     Worths,
     expected_fortuna,
     insert_worth,

@@ -1,18 +1,24 @@
 """What each legal action would do, as far as its seat can work that out."""
 
-from typing import Annotated
-
-from ludarium.authoring import NOBODY, Array, Record, assign, kernel, scratch, within
+from ludarium.authoring import NOBODY, Array, kernel, within
 from ludarium.games.alea.awards import (
     Ranking,
-    add_patrician,
-    add_province,
     group_strength,
     new_ranking,
     rank_groups,
     straight_rank,
 )
-from ludarium.games.alea.knowledge import fortuna_unseen
+from ludarium.games.alea.dues import describe_dues
+from ludarium.games.alea.picks import (
+    Worths,
+    expected_fortuna,
+    insert_worth,
+    measure_pick,
+    new_gain,
+    new_worths,
+    rival_points,
+    total_points,
+)
 from ludarium.games.alea.placing import (
     FORUM_HIGH,
     FORUM_LOW,
@@ -22,111 +28,9 @@ from ludarium.games.alea.placing import (
     forum_column,
     group_of,
 )
-from ludarium.games.alea.scoring import new_estate, new_housing, points_without_tokens, token_points
-from ludarium.games.alea.state import BY_FACE, MAX_COUNT, Box, Estate, Housing, Offer, Phase, Table
-
-
-class Features(Record):
-    dice_spent: Annotated[float, "dice placed / 2"]
-    dice_left: Annotated[float, "dice left in hand or, when marking, left unmarked, / 4"]
-    last_die: Annotated[float, "whether it places the last die"]
-    height: Annotated[float, "the highest face placed, the face marked, or the Temple's sum per die, / 6"]
-    size: Annotated[float, "the dice in the resulting bid, straight or group / 2"]
-    rank: Annotated[float, "how many would be ahead of it in its building / 4"]
-    room: Annotated[float, "how many more could pass it before it wins nothing / 4"]
-    prizes: Annotated[float, "the prizes that it adds for this seat, were the round to end"]
-    displaces: Annotated[float, "the prizes that it takes from others"]
-    points: Annotated[float, "the points of the pick, of the tile due to that rank, or of Fortuna on average, / 4"]
-    rival_points: Annotated[float, "the most that this tile would give another seat, Senate cards aside, / 4"]
-    beds: Annotated[float, "the change in empty beds / 2"]
-    homeless: Annotated[float, "the change in the value of patricians without a home / 4"]
-    set_kept: Annotated[float, "the largest set of one face that stays unmarked / 2"]
-    run_kept: Annotated[float, "the longest straight that stays unmarked / 2"]
-    fewest_dice: Annotated[float, "for placing and marking: the fewest dice in another seat's hand / 4"]
-    rival_dice: Annotated[float, "for placing and marking: the mean of the other seats' dice in hand / 4"]
-    rounds_left: Annotated[float, "rounds after this one / 4"]
-
-
-class Gain(Record):
-    """What one more tile or card changes."""
-
-    points: int
-    beds: int
-    homeless: int
-
-
-class Worths(Record):
-    """A number for each tile of an offer, from the highest down."""
-
-    count: int
-    values: Annotated[Array[float], MAX_COUNT]
-
-
-new_gain, new_worths = scratch(Gain), scratch(Worths)
-
-
-@kernel
-def insert_worth(worths: Worths, value: float) -> None:
-    index = worths.count
-    while index and worths.values[index - 1] < value:
-        worths.values[index] = worths.values[index - 1]
-        index -= 1
-    worths.values[index] = value
-    worths.count += 1
-
-
-@kernel
-def total_points(estate: Estate, box: Box, housing: Housing) -> int:
-    return points_without_tokens(estate, box, housing) + token_points(estate)
-
-
-@kernel
-def measure_pick(estate: Estate, box: Box, action: int, points: int, housing: Housing, gain: Gain) -> None:
-    """What a pick does for an estate that now has these points and this housing."""
-    after, rehoused = new_estate(), new_housing()
-    assign(after, estate)
-    if within(box.actions.card, action):
-        after.cards[action - box.actions.card.start] += 1
-    elif within(box.actions.province, action):
-        add_province(after, box, action - box.actions.province.start)
-    else:
-        add_patrician(after, box, action - box.actions.patrician.start)
-    gain.points = total_points(after, box, rehoused) - points
-    gain.beds = 2 * (rehoused.provinces - housing.provinces) - (rehoused.housed - housing.housed)
-    gain.homeless = rehoused.homeless_value - housing.homeless_value
-
-
-@kernel
-def rival_points(state: Table, box: Box, action: int) -> int:
-    """The most that a tile would give another seat, as far as that shows."""
-    most, openly, gain, unused = 0, new_estate(), new_gain(), new_housing()
-    for seat in range(box.num_players):
-        if seat != state.seat:
-            assign(openly, state.players[seat].estate)
-            openly.cards.fill(0)
-            measure_pick(openly, box, action, state.players[seat].open_points + token_points(openly), unused, gain)
-            most = max(most, gain.points)
-    return most
-
-
-@kernel
-def expected_fortuna(state: Table, box: Box, draws: int) -> tuple[float, float]:
-    """The deciding seat's best and second best tile after so many more draws, on average (with replacement)."""
-    unseen = 0
-    for kind in range(box.fortuna_kinds):
-        unseen += fortuna_unseen(state, box, state.seat, kind)
-    best = second = 0.0
-    held = as_good = 0
-    for kind in range(box.fortuna_kinds - 1, -1, -1):
-        held += int(state.players[state.seat].drawn[kind])
-        as_good += fortuna_unseen(state, box, state.seat, kind)
-        chance, none, one = as_good / max(unseen, 1), 1.0, 0.0
-        for _ in range(draws):
-            none, one = none * (1 - chance), one * (1 - chance) + none * chance
-        rise = box.fortuna_value[kind] - (box.fortuna_value[kind - 1] if kind else 0)
-        best += rise * (1.0 if held else 1 - none)
-        second += rise * (1.0 if held > 1 else 1 - none if held else 1 - none - one)
-    return best, second
+from ludarium.games.alea.scoring import new_housing
+from ludarium.games.alea.spaces import Features
+from ludarium.games.alea.state import BY_FACE, Box, Offer, Phase, Table
 
 
 @kernel
@@ -234,6 +138,7 @@ def describe_rivals(state: Table, box: Box, out: Features) -> None:
 def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> None:
     for index in range(len(actions)):
         out[index].rounds_left = (box.rounds - 1 - state.round) / 4
+    describe_dues(state, box, actions, out)
     if state.phase != Phase.PLACE and state.phase != Phase.MARK:
         describe_picks(state, box, actions, out)
         return

@@ -12,7 +12,7 @@ from ludarium.games.alea.bot import (
     reroll_gain,
     survey,
 )
-from ludarium.games.alea.features import total_points
+from ludarium.games.alea.picks import total_points
 from ludarium.games.alea.scoring import new_housing
 from ludarium.games.alea.state import Box, Phase, Table
 from ludarium.games.alea.traits import doubt_of

@@ -45,7 +45,7 @@ DEFINITION = Definition(
     ),
     narrator=text.CetateaNarrator,
     margin_scale=40,
-    features=ActionFeatures(features.Features, features.fill),
+    features=ActionFeatures(spaces.Features, features.fill),
     bot=Bot(worth.Constants, _HERE / "bot.json", bot.choose),
     guide=Guide(
         rate=guide.rate,

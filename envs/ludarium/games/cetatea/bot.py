@@ -10,7 +10,7 @@ from ludarium.authoring import NOBODY, Array, Stream, assign, kernel, scratch, s
 from ludarium.games.cetatea.battle import weigh_cards
 from ludarium.games.cetatea.conflicts import attacker_wins_tie, conquer, offer_retake, retake, spring_trap, trap_here
 from ludarium.games.cetatea.equilibrium import Contest, new_contest, solve
-from ludarium.games.cetatea.forecast import Landing, landing_square
+from ludarium.games.cetatea.forecast import Landing, chance_to_be_last, landing_square
 from ludarium.games.cetatea.hands import holds, size_of
 from ludarium.games.cetatea.search import DEPTH, Level, look_ahead, new_option, new_seats, shortlist, try_march
 from ludarium.games.cetatea.state import MAX_STEPS, NONE, Box, Phase, Table
@@ -138,18 +138,6 @@ def value_of_move(state: Table, box: Box, c: Constants, outlook: Outlook, seat: 
         field.points[seat] += c.finish * box.points.finish / 2
     shortlist(state, box, c, outlook, field, landing, True, level)
     return level.options[0].values.of[state.seat]
-
-
-@kernel
-def chance_to_be_last(state: Table, box: Box, attacked: int, seat: int) -> float:
-    """Roughly. The last card of a chain is in one duel, where the others are in two."""
-    left, total = size_of(state.unturned) - 1, 0
-    for other in range(box.num_players):
-        cards = state.players[other].face_down - (other == attacked)
-        if 2 * cards > left or (left == 2 and other == attacked and cards):
-            return 1.0 * (other == seat)
-        total += cards
-    return (state.players[seat].face_down - (seat == attacked)) / total
 
 
 @kernel

@@ -88,3 +88,15 @@ def foresee(state: Table, box: Box, observer: int, forecast: Forecast) -> None:
             forecast.finisher = move.seat
             return
         add_landing(state, box, observer, forecast, move.seat, move.steps, square)
+
+
+@kernel
+def chance_to_be_last(state: Table, box: Box, attacked: int, seat: int) -> float:
+    """Roughly. The last card of a chain is in one duel, where the others are in two."""
+    left, total = size_of(state.unturned) - 1, 0
+    for other in range(box.num_players):
+        cards = state.players[other].face_down - (other == attacked)
+        if 2 * cards > left or (left == 2 and other == attacked and cards):
+            return 1.0 * (other == seat)
+        total += cards
+    return (state.players[seat].face_down - (seat == attacked)) / total

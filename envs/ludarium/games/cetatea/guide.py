@@ -16,8 +16,8 @@ from ludarium.games.cetatea.bot import (
 )
 from ludarium.games.cetatea.conflicts import attacker_wins_tie
 from ludarium.games.cetatea.equilibrium import new_contest, solve
-from ludarium.games.cetatea.features import lying_treasures
 from ludarium.games.cetatea.state import NONE, Box, Phase, Table
+from ludarium.games.cetatea.trips import lying_treasures
 from ludarium.games.cetatea.worth import Constants, survey
 
 ROUGH_GAP = 0.4  # points, where the heuristic chooses by a rule of thumb

@@ -5,10 +5,10 @@ from typing import Annotated
 from ludarium.authoring import NOBODY, Array, Record, assign, clear, kernel, scratch
 from ludarium.games.cetatea.battle import weigh_cards
 from ludarium.games.cetatea.equilibrium import new_contest, solve
-from ludarium.games.cetatea.features import next_landing
 from ludarium.games.cetatea.forecast import Landing
 from ludarium.games.cetatea.hands import holds, lowest_of
 from ludarium.games.cetatea.state import MAX_PLAYERS, NONE, Box, Table
+from ludarium.games.cetatea.trips import next_landing
 from ludarium.games.cetatea.worth import Constants, Field, Fight, Outlook, Seats
 
 DEPTH = 5  # moves

@@ -6,11 +6,11 @@ from typing import Annotated
 import numpy as np
 
 from ludarium.authoring import NOBODY, Array, Record, kernel, scratch
-from ludarium.games.cetatea.features import lying_treasures
 from ludarium.games.cetatea.forecast import Forecast, foresee, trap_chance
 from ludarium.games.cetatea.hands import holds
 from ludarium.games.cetatea.scoring import score
 from ludarium.games.cetatea.state import MAX_PLACES, MAX_PLAYERS, MOVES_AHEAD, NONE, Box, Table
+from ludarium.games.cetatea.trips import lying_treasures
 
 TRAPS_IN_SIGHT = 8  # squares
 

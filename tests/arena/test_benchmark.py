@@ -1,0 +1,82 @@
+"""The benchmark's protocol, with a few games in place of its thousands."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+import ludarium
+from ludarium.core.registry import game_ids
+from ludarium_training import benchmark, benchmarking, evaluate
+from ludarium_training.arena import stored_games
+from ludarium_training.cli import main
+
+pytest.importorskip("torch")
+
+
+@pytest.fixture
+def short(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(benchmarking, "OPPONENTS", ("random", "heuristic", "pretrained"))
+    monkeypatch.setitem(benchmarking.PROTOCOLS[1], ("alea-v0", 4), (4, 12, 8))
+
+
+def test_the_protocol_has_whole_deals_at_every_table():
+    ours = [name for name in game_ids() if name.split("-")[0] in ("alea", "cetatea", "aleph")]
+    tables = {(name, players) for name in ours for players in ludarium.game(name)._definition.players}
+    assert set(benchmarking.PROTOCOLS[1]) == tables and len(tables) == 8
+    for (_, players), counts in benchmarking.PROTOCOLS[1].items():
+        assert len(counts) == len(benchmarking.OPPONENTS) and not any(games % players for games in counts)
+
+
+def test_the_saved_command_gives_the_saved_result_again(short, tmp_path, capsys):
+    assert main(["benchmark", "alea", "pretrained", "--greedy"]) == 0
+    (folder,) = (tmp_path / "runs").iterdir()
+    saved, printed = json.loads((folder / "benchmark.json").read_text()), capsys.readouterr().out
+    assert (folder / "row.tex").read_text() in printed
+    assert [result["games"] for result in saved["results"].values()] == [4, 12, 8]
+    assert [about["greedy"] for about in saved["results"]["pretrained"]["agents"].values()] == [True, False]
+    assert main([*shlex.split(saved["command"])[1:], "--json", "--out", "again"]) == 0
+    assert json.loads(capsys.readouterr().out) == saved
+
+
+def test_its_deals_are_not_those_of_an_evaluation(short):
+    benchmark("alea", "random", out="benchmark")
+    for seed in (0, 1):
+        evaluate("alea", "random", "random", games=12, seed=seed, out=f"eval{seed}")
+    ours, *others = ({game.seed for game in stored_games(folder)} for folder in ("benchmark", "eval0", "eval1"))
+    assert len(ours) == 3 and not ours & set.union(*others)
+
+
+def test_a_name_stays_text_in_the_row(short):
+    assert benchmark("alea", "50% & $x_1$=random").row.splitlines()[1].startswith(r"50\% \& \$x\_1\$ & unknown & ")
+
+
+def test_another_agents_result_is_not_replaced(short, tmp_path):
+    first = benchmark("alea", "random", out="result")
+    assert benchmark("alea", "random", out="result") == first
+    with pytest.raises(ValueError, match="holds the result of another agent"):
+        benchmark("alea", "heuristic", out="result")
+    assert json.loads((tmp_path / "result" / "benchmark.json").read_text())["agent"] == "random"
+
+
+@pytest.mark.parametrize(
+    ("options", "protocol", "message"),
+    [({"variant": "retail"}, 1, "no variant"), ({"reward": "rank"}, 1, "default"), ({}, 2, "must be one of 1, not 2")],
+)
+def test_only_the_protocols_own_tables_are_played(options, protocol, message):
+    with pytest.raises(ValueError, match=message):
+        benchmark(ludarium.game("alea", **options), "random", protocol=protocol)
+
+
+def test_a_refused_command_leaves_no_folder(short, tmp_path):
+    assert main(["benchmark", "alea", "nobody"]) == 1
+    assert not list((tmp_path / "runs").iterdir())
+
+
+def test_the_page_lists_the_protocol():
+    page = (Path(__file__).parents[2] / "docs" / "benchmark.md").read_text(encoding="utf-8")
+    assert " | ".join(f"`{name}`" for name in benchmarking.OPPONENTS) in page
+    for (name, players), counts in benchmarking.PROTOCOLS[1].items():
+        assert f"| {name} for {players} | {' | '.join(f'{games:,}' for games in counts)} |" in page
