@@ -1,14 +1,13 @@
-"""Packaged data, and writes that a kill or a full disk cannot leave half done."""
+"""Packaged data, new folders, and the safe writes of `ludarium.core.files`."""
 
 import contextlib
 import itertools
-import os
-import shutil
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
-PARTIAL = ".partial"
+from ludarium.core.files import PARTIAL, replacing, write_atomically, write_durably
+
+__all__ = ["PARTIAL", "data_folder", "new_folder", "replacing", "write_atomically", "write_durably"]
 
 
 def data_folder(name: str) -> Path:
@@ -16,37 +15,6 @@ def data_folder(name: str) -> Path:
     package = Path(__file__).resolve().parent
     packaged = package / "_data" / name
     return packaged if packaged.is_dir() else package.parent.parent / name
-
-
-def write_durably(path: Path, data: bytes) -> None:
-    """Returns once the bytes are on the disk."""
-    try:
-        with path.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-
-
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a hidden name to build a file or a new folder under. It becomes `path` only if the block succeeds."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        else:
-            draft.unlink(missing_ok=True)
-
-
-def write_atomically(path: Path, data: bytes | str) -> None:
-    """Afterwards the file is either whole or as it was. Text is written as UTF-8."""
-    with replacing(path) as draft:
-        write_durably(draft, data.encode() if isinstance(data, str) else data)
 
 
 def new_folder(name: str) -> Path:

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ludarium.core.events import Entry
+from ludarium.core.files import write_atomically
 from ludarium.core.game import Game
 from ludarium.core.state import State
 from ludarium.core.stream import checked_seed
@@ -224,15 +225,10 @@ class Replay:
 
 
 def _write(path: File, data: bytes) -> None:
-    """Afterwards the file is either whole or as it was."""
+    """An error names the user's file, not its draft."""
     target = Path(path).expanduser()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically(target, data)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(target)) from None

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ludarium import Game
 from ludarium.agents.text import Replies
+from ludarium.core.checks import whole_number
 from ludarium.core.stream import checked_seed
 from ludarium_training.arena import report
 from ludarium_training.arena.analysis import Analysis, payoff, setting
@@ -18,7 +19,7 @@ from ludarium_training.arena.playing import AgentError
 from ludarium_training.arena.results import Evaluation, Tournament
 from ludarium_training.arena.roster import Agents, roster
 from ludarium_training.arena.running import Runner
-from ludarium_training.arena.schedule import all_tables, deals_for, one_against_rest, whole_number
+from ludarium_training.arena.schedule import all_tables, deals_for, one_against_rest
 from ludarium_training.arena.sheets import cycle_warnings
 from ludarium_training.arena.store import Store
 from ludarium_training.arena.tally import Tally

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 from ludarium import Game
 from ludarium.agents.lookup import BUILT_IN, split_label
+from ludarium.core.checks import whole_number
 from ludarium.core.wording import shown
 from ludarium_training.arena.entrants import Entrant, Given, digest, enter, printable, told_apart
-from ludarium_training.arena.schedule import whole_number
 from ludarium_training.checkpoints import checkpoints_of, read_info
 
 Agents = Iterable[Given] | Mapping[str, Given]

@@ -9,22 +9,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ludarium.core.checks import whole_number
 from ludarium.core.stream import derive, numbered_seeds
-from ludarium.core.wording import shown
 
 Table = tuple[str, ...]
 """The keys of the agents at a table, one for each seat, sorted."""
 
 FIRST_CHUNK, LARGEST_CHUNK = 16, 128
 MOST_MIXED_CANDIDATES = 5_000_000
-
-
-def whole_number(name: str, value: object, least: int) -> int:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise ValueError(f"{name} must be a whole number of {least} or more, not {shown(value)}")
-    return int(value)
 
 
 def deals_for(games: int, players: int) -> int:
