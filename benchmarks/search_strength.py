@@ -21,6 +21,7 @@ from ludarium_training.arena import evaluate, stored_games
 from ludarium_training.arena.bootstrap import student_quantile
 from ludarium_training.arena.schedule import deal_seeds
 from ludarium_training.files import write_atomically
+from markup import table
 
 FORMAT, VERSION = "ludarium-search-strength", 1
 RESULTS = Path(__file__).with_suffix(".json")
@@ -108,10 +109,6 @@ def in_words(result, sign=""):
     return "{} ({} to {})".format(*(f"{scale * number:{sign}.1f}" for number in (value, *result["interval"])))
 
 
-def markdown(header, rows):
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
-
-
 def tables(entries):
     strength, costs = [], []
     for name, entry in entries.items():
@@ -127,7 +124,7 @@ def tables(entries):
             costs.append([*row, f"{spent['seconds_a_game']:.2f}", f"{spent['times_the_opponent']:,.0f}"])
     first = ["table", "games each", "fair share", *(f"`{name}`" for name in AGENTS), "difference", "in points of lead"]
     second = ["table", "agent", "decisions searched", "playouts a search", "ms a search", "99% within", "longest"]
-    return markdown(first, strength) + "\n\n" + markdown([*second, "seconds a game", "x heuristic"], costs)
+    return table(first, strength) + "\n\n" + table([*second, "seconds a game", "x heuristic"], costs)
 
 
 def main(argv=None):

@@ -16,14 +16,14 @@ from ludarium_training.arena import evaluate, stored_games
 
 
 class Slipping:
-    """The heuristic, but one decision in twenty is random: an agent of like strength that plays differently."""
+    """The heuristic, but some decisions are random. By default, an agent of like strength that plays differently."""
 
-    def __init__(self, game, seed):
+    def __init__(self, game, seed, chance=0.05):
         self.heuristic, self.random = (ludarium.agent(name, game, seed) for name in ("heuristic", "random"))
-        self.rng = np.random.default_rng(seed)
+        self.rng, self.chance = np.random.default_rng(seed), chance
 
     def act(self, view):
-        return np.where(self.rng.random(len(view)) < 0.05, self.random.act(view), self.heuristic.act(view))
+        return np.where(self.rng.random(len(view)) < self.chance, self.random.act(view), self.heuristic.act(view))
 
 
 def results_by_deal(game, agent, against, games):

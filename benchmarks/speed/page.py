@@ -1,9 +1,9 @@
 """Fills in the figures of docs/speed.md, and draws its plot: `python -m benchmarks.speed.page`."""
 
 import itertools
-import re
 from statistics import median
 
+from ..markup import filled, table
 from . import plot, results
 from .parts import ROLLOUTS, UNIT
 from .worker import ROOT
@@ -25,10 +25,6 @@ def spread(values, unit=""):
 def ratios(ours, theirs, factor=1):
     """Each within one repeat."""
     return [factor * one / other for one, other in zip(ours, theirs, strict=True)]
-
-
-def table(header, rows):
-    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in [header, ["---"] * len(header), *rows])
 
 
 def compared(data):
@@ -181,13 +177,7 @@ def sections(parts):
 
 def current(parts):
     """Path -> the text that it should hold."""
-    made, files = sections(parts), {}
-    files[PAGE] = re.sub(
-        r"<!-- (\w+):begin -->.*?<!-- \1:end -->",
-        lambda found: f"<!-- {found[1]}:begin -->\n\n{made.get(found[1], 'Not measured.')}\n\n<!-- {found[1]}:end -->",
-        PAGE.read_text(encoding="utf-8"),
-        flags=re.DOTALL,
-    )
+    files = {PAGE: filled(PAGE, sections(parts))}
     if "throughput" in parts:
         files[PLOT] = plot.draw(
             [

@@ -8,6 +8,8 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
+from ..markup import compact
+
 FORMAT, VERSION = "ludarium-speed", 1
 PUBLISHED = Path(__file__).with_name("results.json")
 
@@ -42,9 +44,5 @@ def read(path):
 
 
 def write(path, parts):
-    """Numbers are kept to five digits, and each innermost list or object stands on one line."""
-    rounded = json.loads(json.dumps(parts), parse_float=lambda text: float(f"{float(text):.5g}"))
-    text = json.dumps({"format": FORMAT, "version": VERSION, "parts": rounded}, indent=1)
-    text = re.sub(r"[\[{][^\[\]{}]*[\]}]", lambda found: re.sub(r"\n *", " ", found[0]), text)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text + "\n", encoding="utf-8", newline="\n")
+    path.write_text(compact({"format": FORMAT, "version": VERSION, "parts": parts}), encoding="utf-8", newline="\n")

@@ -4,10 +4,9 @@ import copy
 
 import numpy as np
 import pytest
-
-from speed import page, results
-from speed.parts import ROLLOUTS
-from speed.playing import mean_first_length
+from benchmarks.speed import page, results
+from benchmarks.speed.parts import ROLLOUTS
+from benchmarks.speed.playing import mean_first_length
 
 
 def test_the_page_and_its_plot_are_current():

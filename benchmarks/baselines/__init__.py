@@ -1,0 +1,1 @@
+"""The published figures of the games, the shipped agents and the baselines. `docs/benchmark.md` gives the method."""

@@ -1,0 +1,48 @@
+"""Measures what is not yet stored, and writes it all into the docs.
+
+    python -m benchmarks.baselines [PART ...] [--only TEXT]
+
+A job whose result is stored is skipped, unless its agent has changed; delete the file to measure it again. Training
+resumes after an interruption. Jobs take one core, but for `protocol`, which needs the whole idle machine.
+"""
+
+import argparse
+from pathlib import Path
+
+from . import facts, habits, learning, page, results, shipped
+from .playing import DEFAULT_TABLES, TABLES
+
+PARTS = {
+    "facts": (facts.measure, TABLES),
+    "strength": (shipped.strength, TABLES),
+    "habits": (habits.measure, DEFAULT_TABLES),
+    "learning": (learning.measure, learning.JOBS),
+    "exploiter": (shipped.exploiter, DEFAULT_TABLES),
+    "protocol": (shipped.protocol, DEFAULT_TABLES),
+}
+
+
+def is_current(job, stored):
+    return stored is not None and ("weights_sha256" not in stored or stored["weights_sha256"] == shipped.weights(job))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"by default, all of {', '.join(PARTS)}")
+    parser.add_argument("--only", default="", metavar="TEXT", help="the jobs whose names hold this, such as alea-4")
+    parser.add_argument("--work", type=Path, default=Path("runs/baselines"), help="the folder for the training runs")
+    args = parser.parse_args()
+    if strays := [part for part in args.parts if part not in PARTS]:
+        parser.error(f"there is no part {strays[0]!r}; the parts are {', '.join(PARTS)}")
+    jobs = [(part, job) for part in args.parts or PARTS for job in PARTS[part][1] if args.only in job]
+    if not jobs:
+        parser.error(f"no job's name holds {args.only!r}")
+    for part, job in jobs:
+        if not is_current(job, results.read(results.PUBLISHED, part).get(job)):
+            print(part, job, flush=True)
+            results.write(results.PUBLISHED, part, job, PARTS[part][0](job, args.work / part / job))
+    page.publish()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+"""Writes the stored results into the docs: `python -m benchmarks.baselines.page`."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ludarium_training.arena.bootstrap import student_quantile
+from ludarium_training.checkpoints import read_info
+
+from ..markup import filled, table
+from . import learning, plot, results
+from .facts import SLIPS, WORLDS
+from .playing import DEFAULT_TABLES, TABLES
+
+ROOT = Path(__file__).parents[2]
+NUMBERS = {"2": "two", "3": "three", "4": "four", "5": "five", "6": "six"}
+
+
+def title(name):
+    game, players = name.split("-")
+    return "Aleph" if game == "aleph" else f"{game.title()} for {NUMBERS[players]}"
+
+
+def fair(name):
+    return 1 / int(name.split("-")[1])
+
+
+def share(result):
+    return "{:.1f} ({:.1f} to {:.1f})".format(*(100 * end for end in (result["win_share"], *result["interval"])))
+
+
+def estimate(pair, percent=True):
+    if pair is None:
+        return "none"
+    value, error = (100 * number if percent else number for number in pair)
+    digits = 1 if percent or value >= 3 else 2
+    return f"{value:.{digits}f} ± {error:.{digits}f}"
+
+
+def in_order(data):
+    return [(name, data[name]) for name in TABLES if name in data]
+
+
+def agents(data):
+    rows = []
+    for name, result in in_order(data):
+        info = read_info(ROOT / "checkpoints" / name)
+        against = "yes" if "heuristic" in info.trained_against else "no"
+        rows.append([f"`{name}`", f"{info.steps / 1e6:.1f}", f"{info.cpu_seconds / 60:.0f}", against])
+        rows[-1] += [share(result), f"{100 * fair(name):.1f}"]
+    header = ["table", "million steps", "CPU-minutes", "trained against the heuristic", "win share, %", "fair share, %"]
+    return table(header, rows)
+
+
+def habits(result):
+    columns = result["agents"]
+    rows = [
+        [cells[0][0], *(estimate(pair, label.endswith("%")) for label, pair in cells)]
+        for cells in zip(*columns.values(), strict=True)
+    ]
+    return table(["", *(f"`{name}`" for name in columns)], rows)
+
+
+def sizes(data):
+    rows = []
+    for name, facts in in_order(data):
+        length, choices, secrets = facts["length"], facts["choices"], facts["secrets"]
+        rows.append([title(name), "{:.0f} ({:.0f} to {:.0f})".format(length["mean"], *length["range"])])
+        rows[-1] += [f"{choices['mean']:.1f}", choices["most"], f"{100 * choices['forced']:.0f}"]
+        rows[-1] += [f"{100 * secrets['with_secrets'][0]:.0f}", f"{secrets['median_worlds']:.0f}"]
+    header = ["table", "decisions", "choices", "most choices", "forced, %", "with secrets, %", f"worlds in {WORLDS}"]
+    return table(header, rows)
+
+
+def seats(data):
+    most = max(len(facts["seats"]) for facts in data.values())
+    rows = [
+        [title(name), *map(estimate, facts["seats"]), *[""] * (most - len(facts["seats"]))]
+        for name, facts in in_order(data)
+    ]
+    return table(["table", *(f"seat {seat}" for seat in range(most))], rows)
+
+
+def luck(data):
+    rows = [
+        [title(name), f"{100 * fair(name):.1f}", estimate(facts["same_winner"]), *map(share, facts["slipping"])]
+        for name, facts in in_order(data)
+    ]
+    return table(["table", "fair share", "same winner", *(f"{slip:.0%} random" for slip in SLIPS)], rows)
+
+
+def runs_of(data, name, track):
+    return [data[f"{name}.{track}.{seed}"] for seed in learning.SEEDS]
+
+
+def pooled(evaluations):
+    """Student's interval over the seeds and, in quadrature, one run's own, as all of them played the same deals."""
+    shares = np.array([one["win_share"] for one in evaluations])
+    between = student_quantile(len(shares) - 1) * shares.std(ddof=1) / np.sqrt(len(shares))
+    within = np.mean([np.diff(one["interval"]) / 2 for one in evaluations])
+    mean, error = shares.mean(), np.hypot(between, within)
+    return {"win_share": mean, "interval": [max(0, mean - error), min(1, mean + error)]}
+
+
+def finals(data):
+    rows = []
+    for name in DEFAULT_TABLES:
+        for track in learning.TRACKS:
+            runs = runs_of(data, name, track)
+            rows.append([title(name), f"`{track}`", f"{np.mean([run['cpu_seconds'] for run in runs]) / 60:.1f}"])
+            rows[-1] += [share(pooled([run["against"][other] for run in runs])) for other in learning.OPPONENTS]
+            rows[-1].append(", ".join(f"{100 * run['against']['heuristic']['win_share']:.1f}" for run in runs))
+    opponents = [f"against `{other}`" for other in learning.OPPONENTS]
+    return table(["table", "track", "CPU-minutes", *opponents, "each seed"], rows)
+
+
+def curves(data):
+    def tracks(name):
+        return {track: [run["curve"] for run in runs_of(data, name, track)] for track in learning.TRACKS}
+
+    return plot.draw([(title(name), fair(name), tracks(name)) for name in DEFAULT_TABLES])
+
+
+def exploiters(data):
+    rows = []
+    for name, result in in_order(data):
+        rows.append([title(name), f"{result['cpu_seconds'] / 60:.0f}", share(result)])
+        rows[-1] += [f"{100 * fair(name):.1f}", f"{100 * result['lower_bound']:.1f}"]
+    return table(["table", "CPU-minutes", "the exploiter's win share", "fair share", "lower bound"], rows)
+
+
+def protocol(data):
+    opponents = next(iter(data.values()))["against"]
+    rows = [
+        [title(name), *map(share, result["against"].values()), f"{result['seconds'] / 60:.1f} on {result['cores']}"]
+        for name, result in in_order(data)
+    ]
+    return table(["table", *(f"`{name}`" for name in opponents), "minutes, on cores"], rows)
+
+
+SECTIONS = {"facts": (sizes, seats, luck), "learning": (finals,), "exploiter": (exploiters,), "protocol": (protocol,)}
+
+
+def current(folder=results.PUBLISHED):
+    """Path -> the text that it should hold. The baselines are shown only once all their runs are there."""
+    stored = {part: results.read(folder, part) for part in (*SECTIONS, "strength", "habits")}
+    if set(stored["learning"]) != set(learning.JOBS):
+        stored["learning"] = {}
+    made = {make.__name__: make(stored[part]) for part, makers in SECTIONS.items() if stored[part] for make in makers}
+    pages = {"docs/benchmark.md": made, "checkpoints/README.md": {"agents": agents(stored["strength"])}}
+    for name, result in stored["habits"].items():
+        pages[f"docs/games/{name.split('-')[0]}.md"] = {"habits": habits(result)}
+    files = {ROOT / page: filled(ROOT / page, sections) for page, sections in pages.items()}
+    return files | ({ROOT / "docs/images/baselines.svg": curves(stored["learning"])} if stored["learning"] else {})
+
+
+def publish():
+    for path, text in current().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    publish()

@@ -1,0 +1,21 @@
+"""The stored results: one file for each job, so that jobs can run side by side."""
+
+from pathlib import Path
+
+from ludarium_training.checkpoints import read_versioned
+from ludarium_training.files import write_atomically
+
+from ..markup import compact
+
+FORMAT, VERSION = "ludarium-baselines", 1
+PUBLISHED = Path(__file__).with_name("results")
+
+
+def read(folder, part):
+    """The part's results, by the names of their jobs."""
+    return {path.stem: read_versioned(path, FORMAT, VERSION)["data"] for path in sorted(folder.glob(f"{part}/*.json"))}
+
+
+def write(folder, part, job, data):
+    (folder / part).mkdir(parents=True, exist_ok=True)
+    write_atomically(folder / part / f"{job}.json", compact({"format": FORMAT, "version": VERSION, "data": data}))

@@ -1,0 +1,82 @@
+"""The scripts behind the published figures count what they say, and the pages show the stored results."""
+
+import numpy as np
+import pytest
+from benchmarks.baselines import facts, habits, learning, page, results, shipped
+from benchmarks.baselines.playing import deals, game_at, play, ratio, state_after
+
+import ludarium
+
+
+def test_the_pages_are_current():
+    for path, text in page.current().items():
+        assert path.read_text(encoding="utf-8") == text, "run: python -m benchmarks.baselines.page"
+
+
+@pytest.mark.parametrize("part", ["strength", "habits", "exploiter", "protocol"])
+def test_the_results_are_those_of_the_shipped_weights(part):
+    stored = {table: result["weights_sha256"] for table, result in results.read(results.PUBLISHED, part).items()}
+    assert stored == {table: shipped.weights(table) for table in stored}, "run: python -m benchmarks.baselines"
+
+
+def test_a_games_actions_play_it_again():
+    game, starts = game_at("alea-3"), deals(6)
+    played = play(game, ludarium.agent("random", game, 0), deals=starts)
+    assert len(played.choices) == sum(map(len, played.actions)) and played.choices.min() >= 1
+    for deal, actions, shares in zip(starts, played.actions, played.shares, strict=True):
+        assert list(state_after(game, deal, actions).winners) == np.flatnonzero(shares).tolist()
+
+
+def test_a_ratios_interval_counts_games_and_not_their_parts():
+    rng = np.random.default_rng(0)
+    totals = rng.integers(1, 30, (200, 60))
+    found = [ratio(total * (rng.random(60) < 0.4), total) for total in totals]
+    assert 0.9 <= np.mean([abs(value - 0.4) <= error for value, error in found]) <= 0.99
+    assert ratio([0, 0], [0, 0]) is None
+
+
+def test_alephs_secrets_end_with_the_set_up():
+    game = game_at("aleph-2")
+    state, agent, found = game.new_state(0), ludarium.agent("random", game, 0), []
+    while state.action_name(state.legal_actions()[-1]) != "end":
+        found.append(facts.worlds(state) > 1)
+        state.step(agent.act(state.view())[0])
+    assert (found[0], found[-1], facts.worlds(state)) == (False, True, 1)
+
+
+@pytest.mark.parametrize("table", habits.READERS)
+def test_habits_add_up(table):
+    rows = habits.watched(table, "heuristic", 6)
+    values = {label: pair[0] for label, pair in rows if pair}
+
+    def total(start):
+        return sum(value for label, value in values.items() if label.startswith(start))
+
+    assert total("seat ") == pytest.approx(1)
+    assert all(0 <= value <= 1 for label, value in values.items() if label.endswith("%"))
+    if table == "aleph-2":
+        assert total("armies that are") == pytest.approx(1)
+    else:
+        assert total("... from") == pytest.approx(values["a player's score"])
+
+
+def test_seeds_that_disagree_widen_the_interval():
+    def width(*shares):
+        low, high = page.pooled([{"win_share": share, "interval": [share - 0.01, share + 0.01]} for share in shares])[
+            "interval"
+        ]
+        return high - low
+
+    assert width(0.4, 0.4, 0.4) == pytest.approx(0.02)
+    assert width(0.38, 0.4, 0.42) == pytest.approx(2 * np.hypot(4.303 * 0.02 / 3**0.5, 0.01), rel=1e-3)
+
+
+@pytest.mark.slow
+def test_every_part_gives_what_the_page_reads(tmp_path):
+    pytest.importorskip("torch")
+    run = learning.measure("alea-4.plain.1", tmp_path / "run", games=8, steps=10)
+    every = dict.fromkeys(learning.JOBS, run)
+    assert page.finals(every).count("`plain`") == 3 and page.curves(every).count("<polyline") == 27
+    assert "| Alea for four |" in page.exploiters({"alea-4": shipped.exploiter("alea-4", tmp_path / "x", 8, 10)})
+    measured = {"alea-2": facts.measure("alea-2", None, games=16)}
+    assert all("| Alea for two |" in make(measured) for make in page.SECTIONS["facts"])
