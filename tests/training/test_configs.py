@@ -40,6 +40,12 @@ def test_a_group_named_on_the_command_line_beats_the_games_own():
     assert config("game=alea-v0", "network=scorer").network["_target_"].endswith("Scorer")
 
 
+@pytest.mark.parametrize("name", ["alea", "cetatea", "aleph"])
+def test_the_plain_tracks_network_reads_the_whole_observation(name):
+    given = config(f"game={name}", "experiment=plain")
+    assert not given.action_features and given.network["_target_"].endswith(".Mlp")
+
+
 def test_a_sweep_has_a_folder_for_each_job(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["train", "game=alea", "-m", "seed=1,2", "out=runs/Cetății", *SMALL]) == 0
