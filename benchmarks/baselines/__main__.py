@@ -9,13 +9,14 @@ resumes after an interruption. Jobs take one core, but for `protocol`, which nee
 import argparse
 from pathlib import Path
 
-from . import facts, habits, learning, page, results, shipped
+from . import armies, facts, habits, learning, page, results, shipped
 from .playing import DEFAULT_TABLES, TABLES
 
 PARTS = {
     "facts": (facts.measure, TABLES),
     "strength": (shipped.strength, TABLES),
     "habits": (habits.measure, DEFAULT_TABLES),
+    "armies": (armies.measure, ("aleph-2",)),
     "learning": (learning.measure, learning.JOBS),
     "exploiter": (shipped.exploiter, DEFAULT_TABLES),
     "protocol": (shipped.protocol, DEFAULT_TABLES),

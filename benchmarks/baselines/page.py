@@ -9,6 +9,7 @@ from ludarium_training.checkpoints import read_info
 
 from ..markup import filled, table
 from . import learning, plot, results
+from .armies import described
 from .facts import SLIPS, WORLDS
 from .playing import DEFAULT_TABLES, TABLES
 
@@ -59,6 +60,20 @@ def habits(result):
         for cells in zip(*columns.values(), strict=True)
     ]
     return table(["", *(f"`{name}`" for name in columns)], rows)
+
+
+def armies(result):
+    favourite = result["favourite"]
+
+    def named(army):
+        return "random" if army == "random" else "the favourite" if army == favourite["army"] else described(army)
+
+    rows = [
+        [*(cell for army, leader in duel["sides"] for cell in (named(army), f"`{leader}`")), share(duel)]
+        for duel in result["duels"]
+    ]
+    first = f"Its favourite army is {described(favourite['army'])}, in {estimate(favourite['share'])}% of its musters."
+    return f"{first}\n\n{table(['army', 'led by', 'against the army', 'led by', 'win share, %'], rows)}"
 
 
 def sizes(data):
@@ -143,13 +158,15 @@ SECTIONS = {"facts": (sizes, seats, luck), "learning": (finals,), "exploiter": (
 
 def current(folder=results.PUBLISHED):
     """Path -> the text that it should hold. The baselines are shown only once all their runs are there."""
-    stored = {part: results.read(folder, part) for part in (*SECTIONS, "strength", "habits")}
+    stored = {part: results.read(folder, part) for part in (*SECTIONS, "strength", "habits", "armies")}
     if set(stored["learning"]) != set(learning.JOBS):
         stored["learning"] = {}
     made = {make.__name__: make(stored[part]) for part, makers in SECTIONS.items() if stored[part] for make in makers}
     pages = {"docs/benchmark.md": made, "checkpoints/README.md": {"agents": agents(stored["strength"])}}
     for name, result in stored["habits"].items():
         pages[f"docs/games/{name.split('-')[0]}.md"] = {"habits": habits(result)}
+    for result in stored["armies"].values():
+        pages.setdefault("docs/games/aleph.md", {})["armies"] = armies(result)
     files = {ROOT / page: filled(ROOT / page, sections) for page, sections in pages.items()}
     return files | ({ROOT / "docs/images/baselines.svg": curves(stored["learning"])} if stored["learning"] else {})
 

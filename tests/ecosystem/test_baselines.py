@@ -1,8 +1,10 @@
 """The scripts behind the published figures count what they say, and the pages show the stored results."""
 
+import json
+
 import numpy as np
 import pytest
-from benchmarks.baselines import facts, habits, learning, page, results, shipped
+from benchmarks.baselines import armies, facts, habits, learning, page, results, shipped
 from benchmarks.baselines.playing import deals, game_at, play, ratio, state_after
 
 import ludarium
@@ -13,7 +15,7 @@ def test_the_pages_are_current():
         assert path.read_text(encoding="utf-8") == text, "run: python -m benchmarks.baselines.page"
 
 
-@pytest.mark.parametrize("part", ["strength", "habits", "exploiter", "protocol"])
+@pytest.mark.parametrize("part", ["strength", "habits", "armies", "exploiter", "protocol"])
 def test_the_results_are_those_of_the_shipped_weights(part):
     stored = {table: result["weights_sha256"] for table, result in results.read(results.PUBLISHED, part).items()}
     assert stored == {table: shipped.weights(table) for table in stored}, "run: python -m benchmarks.baselines"
@@ -60,6 +62,15 @@ def test_habits_add_up(table):
         assert total("... from") == pytest.approx(values["a player's score"])
 
 
+def test_every_army_of_aleph_is_mustered_as_it_is_listed():
+    game = game_at("aleph-2")
+    listed = list(armies.every_army(game))
+    assert len(set(listed)) == 2 * (7 + 2 * 5 + 3 * 3 + 4)  # with 0, 1, 2 and 3 special figures
+    for army in listed:
+        agent = armies.Led(game, armies.Fixed(game, army), ludarium.agent("random", game, 0))
+        assert armies.mustered(game, agent, 0) == army
+
+
 def test_seeds_that_disagree_widen_the_interval():
     def width(*shares):
         low, high = page.pooled([{"win_share": share, "interval": [share - 0.01, share + 0.01]} for share in shares])[
@@ -80,3 +91,4 @@ def test_every_part_gives_what_the_page_reads(tmp_path):
     assert "| Alea for four |" in page.exploiters({"alea-4": shipped.exploiter("alea-4", tmp_path / "x", 8, 10)})
     measured = {"alea-2": facts.measure("alea-2", None, games=16)}
     assert all("| Alea for two |" in make(measured) for make in page.SECTIONS["facts"])
+    assert page.armies(json.loads(json.dumps(armies.measure("aleph-2", None, 8, 2)))).count("| the favourite |") == 6
