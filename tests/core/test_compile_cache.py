@@ -99,3 +99,34 @@ def test_a_second_process_compiles_none_of_a_games_loops():
     exec(EVERY_LOOP, {})
     done = subprocess.run([sys.executable, "-c", EVERY_LOOP], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+SHARED_KERNEL = """
+import numba, numpy as np
+from ludarium.core.jit import entry, kernel
+
+@kernel
+def fill(out, value):
+{too_long_to_inline}
+    out[0] = value
+
+def ones(first, second):
+    fill(first, 1.0)
+    fill(second, 1.0)
+
+def anything(first, second, value):
+    fill(first, value)
+    fill(second, value)
+
+first, second = np.zeros(2), np.zeros(2)
+entry(ones)(first, second)
+numba.njit(anything)(first, second, 2.0)
+print(first[0], second[0])
+"""
+
+
+def test_a_users_compiled_function_does_not_call_an_entry_points_specialised_copy_of_a_kernel(tmp_path):
+    script = tmp_path / "main.py"
+    script.write_text(SHARED_KERNEL.format(too_long_to_inline="    out[1] = np.sin(out[1])\n" * 100), encoding="utf-8")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert done.stdout.split() == ["2.0", "2.0"], done.stderr

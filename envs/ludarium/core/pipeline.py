@@ -31,6 +31,8 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal
+                # The JIT binds later code to any earlier symbol of the same name, even one specialised to its callers.
+                function.name += ".private"
         options = llvm.create_pipeline_tuning_options(speed_level=3)
         options.loop_interleaving = False  # a game's loops are too short to gain by it
         options.loop_vectorization = options.slp_vectorization = True
