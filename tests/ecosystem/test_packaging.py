@@ -19,6 +19,7 @@ pytestmark = pytest.mark.slow
 TORCH = f"torch=={version('torch').partition('+')[0]}"
 TRAIN = ["train", "game=alea", "experiment=smoke", "eval.games=0", "out=runs/first"]
 EVALUATE = ["eval", "alea", "runs/first", "--against", "random", "--games", "8", "--json"]
+ARENA = ["arena", "alea", "heuristic", "random", "--games", "16", "--json"]
 GYMNASIUM = """
 import importlib.util, gymnasium, ludarium
 assert importlib.util.find_spec("torch") is None
@@ -64,13 +65,12 @@ def test_the_wheel_plays_without_torch_and_trains_with_the_extra(python_version,
     install(environment, wheel)
     ludarium = program(environment, "ludarium")
 
-    arena = as_user(ludarium, "arena", "alea", "heuristic", "random", "--games", "16", "--json")
+    arena, again = (as_user(ludarium, *ARENA) for _ in range(2))
     ratings = json.loads(arena.stdout)["ratings"]
     assert ratings["heuristic"]["rating"] > ratings["random"]["rating"]
-    assert "Compiling the rules of Alea Iacta Est" in arena.stderr
+    assert "Compiling" in arena.stderr and "Compiling" not in again.stderr
     played = as_user(program(environment), "-c", GYMNASIUM)
     assert played.stdout.strip().lstrip("-").isdigit()
-    assert "Compiling the rules" not in played.stderr
     refusal = as_user(ludarium, *TRAIN, succeeds=False).stderr
     assert "[train]" in refusal
     assert "Traceback" not in refusal
@@ -107,7 +107,7 @@ def test_the_last_commit_installs_from_its_url_and_trains_read_only(tmp_path, as
     install(environment, f"ludarium[train] @ git+{url}", TORCH)
     ludarium = program(environment, "ludarium")
     with read_only(environment) as prefix:
-        assert "Compiling the rules" in as_user(*prefix, ludarium, *TRAIN).stderr
+        assert "Compiling the batch" in as_user(*prefix, ludarium, *TRAIN).stderr
         evaluation = as_user(*prefix, ludarium, *EVALUATE)
     assert json.loads(evaluation.stdout)["games"] == 8
-    assert "Compiling the rules" not in evaluation.stderr  # the cache is in the user's home
+    assert "Compiling the batch" not in evaluation.stderr  # the cache is in the user's home
