@@ -101,3 +101,18 @@ def test_a_mistake_gets_a_short_message_and_writes_nothing(tmp_path, monkeypatch
     error = capsys.readouterr().err
     assert message in error and len(error) < 500
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("before", ["", "# Cetății\n", "---\n"])
+def test_an_experiments_package_line_may_follow_a_comment_or_a_marker(before, tmp_path):
+    (tmp_path / "experiment").mkdir()
+    (tmp_path / "experiment" / "mine.yaml").write_text(f"{before}# @package _global_\nseed: 7\n", encoding="utf-8")
+    assert config("experiment=mine", config_dir=tmp_path).seed == 7
+
+
+@pytest.mark.parametrize("text", ["", "seed: 7\n"])
+def test_an_experiment_without_a_package_line_is_told_so(text, tmp_path):
+    (tmp_path / "experiment").mkdir()
+    (tmp_path / "experiment" / "mine.yaml").write_text(text, encoding="utf-8")
+    with pytest.raises(ValueError, match="needs the line '# @package _global_'"):
+        config("experiment=mine", config_dir=tmp_path)

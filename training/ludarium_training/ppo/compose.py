@@ -27,6 +27,17 @@ from ludarium_training.ppo.storage import OUR_NETWORKS
 
 PATH_KEYS = ("out", "init", "game.components", "eval.against")
 _OUR_FACTORY = re.compile(r"ludarium\.games\.\w+\.foils:[a-z]\w*")
+_HEADER = re.compile(r"^# *@package .*\n", re.MULTILINE)
+
+
+def _header_first(text: str) -> str:
+    """Hydra overlooks a `# @package` line that follows a comment or `---`."""
+    found = _HEADER.search(text)
+    return found[0] + text[: found.start()] + text[found.end() :] if found else text
+
+
+def _has_header(path: Path) -> bool:
+    return _HEADER.match(read_text(path)) is not None
 
 
 @contextlib.contextmanager
@@ -40,7 +51,7 @@ def _overlaid(user_folder: Path | None) -> Iterator[Path]:
                 copy = Path(name, path.relative_to(folder)).with_suffix(".yaml")
                 copy.parent.mkdir(exist_ok=True)
                 try:
-                    copy.write_text(read_text(path), encoding="utf-8")
+                    copy.write_text(_header_first(read_text(path)), encoding="utf-8")
                 except ValueError as error:
                     copy.unlink(missing_ok=True)
                     warnings.warn(f"{path} is left out: {error}", stacklevel=2)
@@ -86,6 +97,8 @@ def _completed(overrides: Sequence[str], folder: Path) -> list[str]:
             completed += [f"game={name if name in known else 'custom'}", f"game.name={_quoted(choice)}"]
         elif known and choice not in (*known, "null", ""):
             raise ValueError(unknown(f"{key} config", choice, known))
+        elif key == "experiment" and choice in known and not _has_header(folder / key / f"{choice}.yaml"):
+            raise ValueError(f"experiment/{choice}.yaml needs the line '# @package _global_' at its top")
         else:
             completed.append(f"{key}={choice}" if known and choice else override)
     return ["network=custom", *completed] if "network._target_" in keys and "network" not in keys else completed
