@@ -9,7 +9,9 @@ from ludarium_training.checkpoints import find_checkpoint, read_info
 from .playing import DEFAULT_TABLES, SEED, brief, game_at
 
 STEPS, GAMES = 6_000_000, 4000
-TRACKS, SEEDS, OPPONENTS = ("plain", "assisted"), (1, 2, 3), ("random", "heuristic")
+TRACKS, SEEDS = ("plain", "assisted"), (1, 2, 3)
+OPPONENTS = {"random": 4, "heuristic": 1}
+"""By how much `GAMES` is divided for each."""
 JOBS = [f"{table}.{track}.{seed}" for seed, table, track in itertools.product(SEEDS, DEFAULT_TABLES, TRACKS)]
 
 
@@ -30,5 +32,7 @@ def measure(job, work, games=GAMES, steps=STEPS):
             "steps": [int(row["steps"]) for row in rows],
             "win_share": [float(row["eval/win_share"]) for row in rows],
         },
-        "against": {name: brief(evaluate(game, run, name, games, SEED, workers=1)) for name in OPPONENTS},
+        "against": {
+            name: brief(evaluate(game, run, name, games // fewer, SEED, workers=1)) for name, fewer in OPPONENTS.items()
+        },
     }

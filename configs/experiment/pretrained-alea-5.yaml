@@ -1,0 +1,7 @@
+# @package _global_
+# The run that made checkpoints/alea-5.
+defaults:
+  - override /game: alea
+
+game: {num_players: 5}
+total_steps: 3.8e7
