@@ -10,6 +10,7 @@ import ludarium
 from ludarium.core.registry import game_ids
 from ludarium_training import benchmark, benchmarking, evaluate
 from ludarium_training.arena import stored_games
+from ludarium_training.checkpoints import read_info, shipped_checkpoint
 from ludarium_training.cli import main
 
 pytest.importorskip("torch")
@@ -80,3 +81,10 @@ def test_the_page_lists_the_protocol():
     assert " | ".join(f"`{name}`" for name in benchmarking.OPPONENTS) in page
     for (name, players), counts in benchmarking.PROTOCOLS[1].items():
         assert f"| {name} for {players} | {' | '.join(f'{games:,}' for games in counts)} |" in page
+
+
+def test_the_shipped_weights_are_those_of_protocol_1():
+    """Other weights under the name `pretrained` would change every published result against it."""
+    pinned = json.loads(Path(__file__).with_name("protocol_1_weights.json").read_text(encoding="utf-8"))
+    games = [ludarium.game(name, num_players=players) for name, players in benchmarking.PROTOCOLS[1]]
+    assert {f"{g.id} for {g.num_players}": read_info(shipped_checkpoint(g)).weights_sha256 for g in games} == pinned

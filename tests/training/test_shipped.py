@@ -1,7 +1,5 @@
 """The agents in `checkpoints/`."""
 
-import re
-
 import pytest
 
 import ludarium
@@ -20,6 +18,12 @@ FOLDERS = sorted(path.parent for path in SHIPPED.glob("*/checkpoint.json"))
 every_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
+def test_every_table_has_one():
+    games = ("alea", "cetatea", "aleph")
+    tables = {f"{name}-{players}" for name in games for players in ludarium.game(name)._definition.players}
+    assert {folder.name for folder in FOLDERS} == tables
+
+
 @pytest.mark.filterwarnings("error::UserWarning")
 @every_folder
 def test_pretrained_names_a_small_agent_that_beats_random_players(folder):
@@ -32,9 +36,8 @@ def test_pretrained_names_a_small_agent_that_beats_random_players(folder):
 
 
 @every_folder
-def test_the_listed_command_has_the_config_that_made_it(folder):
-    listed = re.search(rf"`{folder.name}` \| `ludarium train (.*?)`", (SHIPPED / "README.md").read_text("utf-8"))
-    config = validated(compose_jobs(listed[1].split())[0])
+def test_its_experiment_has_the_config_that_made_it(folder):
+    config = validated(compose_jobs([f"experiment=pretrained-{folder.name}"])[0])
     recorded = validated({"out": None, "resume": False, "progress": True, **read_info(folder).config})
     assert settled(config, config.game.make()) == recorded
 
