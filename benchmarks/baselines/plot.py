@@ -8,6 +8,7 @@ from ..svg import BLUE, GREY, GRID, ORANGE, line, picture, text
 
 PANEL, GAP, LEFT, TOP, BOTTOM = 230, 52, 48, 56, 276
 COLOURS = {"assisted": BLUE, "plain": ORANGE}
+DASHED = 'stroke-dasharray="5 4"'
 
 
 def _panel(left, title, fair, tracks):
@@ -30,7 +31,7 @@ def _panel(left, title, fair, tracks):
         level = y(tenths / 10)
         parts += [line(left, level, left + PANEL, level, GRID), text(left - 6, level, f"{10 * tenths}%", "end")]
     parts += [text(x(1e6 * millions), BOTTOM + 14, str(millions), "middle") for millions in range(int(last / 1e6) + 1)]
-    parts.append(path((0, last), (fair, fair), GREY, 'stroke-dasharray="5 4"'))
+    parts.append(path((0, last), (fair, fair), GREY, DASHED))
     for track, curves in tracks.items():
         parts += [path(curve["steps"], curve["win_share"], COLOURS[track], 'opacity="0.35"') for curve in curves]
         means = (np.mean([curve[key] for curve in curves], axis=0) for key in ("steps", "win_share"))
@@ -44,7 +45,8 @@ def draw(panels):
     parts = [text(LEFT, 14, "win share against the heuristic", "start")]
     for place, (name, colour) in enumerate([*COLOURS.items(), ("fair share", GREY)]):
         left = width - 330 + 110 * place
-        parts += [line(left, 14, left + 22, 14, colour, 2.5), text(left + 28, 14, name, "start")]
+        style = 'stroke-width="2.5"' if name in COLOURS else DASHED
+        parts += [f'<path d="M{left} 14h23" stroke="{colour}" {style}/>', text(left + 28, 14, name, "start")]
     for place, panel in enumerate(panels):
         parts += _panel(LEFT + place * (PANEL + GAP), *panel)
     return picture(width, BOTTOM + 50, [*parts, text(width / 2, BOTTOM + 36, "millions of steps", "middle")])
