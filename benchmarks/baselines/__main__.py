@@ -19,7 +19,7 @@ PARTS = {
     "armies": (armies.measure, ("aleph-2",)),
     "learning": (learning.measure, learning.JOBS),
     "exploiter": (shipped.exploiter, DEFAULT_TABLES),
-    "protocol": (shipped.protocol, DEFAULT_TABLES),
+    "protocol": (shipped.protocol, TABLES),
 }
 
 

@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -74,6 +76,16 @@ def test_only_the_protocols_own_tables_are_played(options, protocol, message):
 def test_a_refused_command_leaves_no_folder(short, tmp_path):
     assert main(["benchmark", "alea", "nobody"]) == 1
     assert not list((tmp_path / "runs").iterdir())
+
+
+def test_games_against_search_are_cut_finely_enough_to_share_out(short, monkeypatch, tmp_path):
+    monkeypatch.setattr(benchmarking, "OPPONENTS", ("random", "search:1"))
+    monkeypatch.setattr(benchmarking, "SEARCH_CHUNKS", 3)
+    monkeypatch.setitem(benchmarking.PROTOCOLS[1], ("alea-v0", 4), (20, 20))
+    benchmark("alea", "heuristic", out="result")
+    with closing(sqlite3.connect(tmp_path / "result" / "games.sqlite")) as database:
+        chunks = database.execute("SELECT first_deal, deals FROM chunks ORDER BY id").fetchall()
+    assert chunks == [(0, 5), (0, 2), (2, 2), (4, 1)]
 
 
 def test_the_page_lists_the_protocol():

@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ludarium_training.arena import Evaluation
 from ludarium_training.arena.entrants import Entrant, Given, enter, printable
 from ludarium_training.arena.latex import latex_row
 from ludarium_training.arena.matches import match
+from ludarium_training.arena.schedule import LARGEST_CHUNK, deals_for
 from ludarium_training.arena.sheets import Sheet, percent_range, share_text, training
 from ludarium_training.arena.text import sheet_text
 from ludarium_training.checkpoints import read_versioned
@@ -26,16 +28,18 @@ OPPONENTS = ("random", "heuristic", "search:100", "pretrained")
 PROTOCOLS: dict[int, dict[tuple[str, int], tuple[int, ...]]] = {
     1: {
         ("alea-v0", 2): (2000, 10000, 4000, 10000),
-        ("alea-v0", 3): (2001, 10002, 3000, 10002),
-        ("alea-v0", 4): (2000, 10000, 3000, 10000),
-        ("alea-v0", 5): (2000, 10000, 2000, 10000),
-        ("cetatea-v0", 2): (2000, 10000, 2000, 10000),
-        ("cetatea-v0", 3): (2001, 10002, 1500, 10002),
-        ("cetatea-v0", 6): (2004, 10002, 480, 10002),
-        ("aleph-v0", 2): (2000, 10000, 1500, 10000),
+        ("alea-v0", 3): (2001, 10002, 1800, 10002),
+        ("alea-v0", 4): (2000, 10000, 1600, 10000),
+        ("alea-v0", 5): (2000, 10000, 1200, 10000),
+        ("cetatea-v0", 2): (2000, 10000, 4000, 10000),
+        ("cetatea-v0", 3): (2001, 10002, 750, 10002),
+        ("cetatea-v0", 6): (2004, 6000, 96, 3000),
+        ("aleph-v0", 2): (2000, 10000, 700, 5000),
     }
 }
 """By version and table, the games against each of `OPPONENTS`. A released version never changes."""
+SEARCH_CHUNKS = 32
+"""Search is slow, so its games are cut into about this many chunks, which keeps every core busy to the end."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,11 @@ def _games(game: Game, protocol: int) -> tuple[int, ...]:
     return tables[game.id, game.num_players]
 
 
+def _chunk(opponent: str, deals: int) -> int:
+    """The most deals that are played together. The agents' seeds follow the chunks, so this is part of the protocol."""
+    return -(-deals // SEARCH_CHUNKS) if opponent.startswith("search") else LARGEST_CHUNK
+
+
 def _command(game: Game, one: Entrant, protocol: int) -> str | None:
     if not one.is_named:
         return None
@@ -135,8 +144,9 @@ def benchmark(
     folder = None if out is None else Path(out).expanduser()
     if folder is not None:
         _check_free(folder, one)
+    play = partial(match, game, one, seed=seed, out=folder, workers=workers, cluster=cluster, progress=progress)
     results = {
-        name: match(game, one, rest, games, seed, out=folder, workers=workers, cluster=cluster, progress=progress)
+        name: play(rest, games, chunk=_chunk(name, deals_for(games, game.num_players)))
         for name, rest, games in zip(OPPONENTS, opponents, counts, strict=True)
     }
     result = Benchmark(protocol, game.id, game.num_players, one.label, one.id, _command(game, one, protocol), results)

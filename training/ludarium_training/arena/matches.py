@@ -19,7 +19,7 @@ from ludarium_training.arena.playing import AgentError
 from ludarium_training.arena.results import Evaluation, Tournament
 from ludarium_training.arena.roster import Agents, roster
 from ludarium_training.arena.running import Runner
-from ludarium_training.arena.schedule import all_tables, deals_for, one_against_rest
+from ludarium_training.arena.schedule import LARGEST_CHUNK, all_tables, deals_for, one_against_rest
 from ludarium_training.arena.sheets import cycle_warnings
 from ludarium_training.arena.store import Store
 from ludarium_training.arena.tally import Tally
@@ -107,14 +107,15 @@ def match(
     workers: int | None = None,
     cluster: str | None = None,
     progress: bool = False,
+    chunk: int = LARGEST_CHUNK,
 ) -> Evaluation:
-    """`evaluate`, for agents that have been entered."""
+    """`evaluate`, for agents that have been entered. At most `chunk` deals are played together."""
     one, rest = told_apart([one, rest])
     if one.label == rest.label:
         rest = replace(rest, label=f"{rest.label} (opponents)")
     table = one_against_rest(one.key, rest.key, game.num_players)
     with _runner(game, (one, rest), games, seed, out, workers, cluster, progress) as runner:
-        runner.play((one, rest), [table])
+        runner.play((one, rest), [table], chunk)
     return Evaluation(
         **vars(payoff(runner.tallies[table], one, rest, Bootstrap(runner.deals, seed))),
         agents=_about((one, rest), [runner.tallies[table]]),

@@ -16,7 +16,7 @@ from tqdm import tqdm
 from ludarium import Game
 from ludarium_training.arena.entrants import Entrant, printable
 from ludarium_training.arena.playing import AgentError, Job, Outcome, make_agents, play
-from ludarium_training.arena.schedule import Table, chunks, members
+from ludarium_training.arena.schedule import LARGEST_CHUNK, Table, chunks, members
 from ludarium_training.arena.store import Store
 from ludarium_training.arena.tally import Tally
 from ludarium_training.arena.workers import LocalWorkers, RayWorkers, Reply, Unavailable, Workers, cores
@@ -70,17 +70,17 @@ class Runner:
                 if resource is not None:
                     stack.callback(resource.close)
 
-    def play(self, entrants: Sequence[Entrant], tables: Sequence[Table]) -> None:
+    def play(self, entrants: Sequence[Entrant], tables: Sequence[Table], largest: int = LARGEST_CHUNK) -> None:
         """Completes these tables' tallies, or raises the `AgentError` that one process would have met first."""
         self._games_left = 0
-        for job in self._jobs(entrants, tables):
+        for job in self._jobs(entrants, tables, largest):
             if self._store and (outcome := self._store.load(job)):
                 self._count(job, outcome)
             else:
                 self._games_left += job.games
         self._bar.total = self.played + self._games_left
         self._failures.clear()
-        for order, job in enumerate(self._jobs(entrants, tables)):
+        for order, job in enumerate(self._jobs(entrants, tables, largest)):
             self._start(_Sent(order, job))
             while self._workers and len(self._in_play) >= 2 * self._workers.size:
                 self._collect()
@@ -91,11 +91,12 @@ class Runner:
         if self._failures:
             raise self._failures[min(self._failures)]
 
-    def _jobs(self, entrants: Sequence[Entrant], tables: Sequence[Table]) -> Iterator[Job]:
+    def _jobs(self, entrants: Sequence[Entrant], tables: Sequence[Table], largest: int) -> Iterator[Job]:
         """Those not yet counted. Every table's first chunk comes early, and with it any agent that fails at once."""
         by_key = {entrant.key: entrant for entrant in entrants}
         slow = {entrant.key for entrant in entrants if entrant.may_be_slow}
-        for turn in itertools.zip_longest(*(chunks(self.deals, small_first=not slow.isdisjoint(t)) for t in tables)):
+        cuts = (chunks(self.deals, small_first=not slow.isdisjoint(table), largest=largest) for table in tables)
+        for turn in itertools.zip_longest(*cuts):
             for table, deals in zip(tables, turn, strict=True):
                 if deals and (table, deals.start) not in self._counted:
                     yield Job(table, tuple(by_key[key] for key in members(table)), deals, self.seed)

@@ -29,7 +29,7 @@ def deal_seeds(seed: int, deals: range) -> NDArray[np.uint64]:
     return numbered_seeds(derive(seed, "evaluation"), np.arange(deals.start, deals.stop))
 
 
-def chunks(deals: int, *, small_first: bool) -> Iterator[range]:
+def chunks(deals: int, *, small_first: bool, largest: int = LARGEST_CHUNK) -> Iterator[range]:
     """Cuts a table's deals into the units that are played, and stored, together.
 
     The cuts never depend on the machine, as each chunk has its own agents' seeds. A network is fastest on large chunks.
@@ -37,7 +37,7 @@ def chunks(deals: int, *, small_first: bool) -> Iterator[range]:
     """
     start, least = 0, FIRST_CHUNK if small_first else LARGEST_CHUNK
     while start < deals:
-        stop = min(deals, start + min(max(start, least), LARGEST_CHUNK))
+        stop = min(deals, start + min(max(start, least), largest))
         yield range(start, stop)
         start = stop
 
