@@ -96,9 +96,9 @@ def _games(game: Game, protocol: int) -> tuple[int, ...]:
     return tables[game.id, game.num_players]
 
 
-def _chunk(opponent: str, deals: int) -> int:
+def _chunk(opponent: Entrant, deals: int) -> int:
     """The most deals that are played together. The agents' seeds follow the chunks, so this is part of the protocol."""
-    return -(-deals // SEARCH_CHUNKS) if opponent.startswith("search") else LARGEST_CHUNK
+    return -(-deals // SEARCH_CHUNKS) if opponent.may_be_slow else LARGEST_CHUNK
 
 
 def _command(game: Game, one: Entrant, protocol: int) -> str | None:
@@ -146,7 +146,7 @@ def benchmark(
         _check_free(folder, one)
     play = partial(match, game, one, seed=seed, out=folder, workers=workers, cluster=cluster, progress=progress)
     results = {
-        name: play(rest, games, chunk=_chunk(name, deals_for(games, game.num_players)))
+        name: play(rest, games, chunk=_chunk(rest, deals_for(games, game.num_players)))
         for name, rest, games in zip(OPPONENTS, opponents, counts, strict=True)
     }
     result = Benchmark(protocol, game.id, game.num_players, one.label, one.id, _command(game, one, protocol), results)
