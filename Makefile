@@ -8,9 +8,10 @@ PEERS := .venv-peers
 
 install: $(READY)
 
+# Most of torch is never imported, so compiling all of it to bytecode would be time lost.
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[train,dev]"
 	touch $@
 
 lint: $(READY)

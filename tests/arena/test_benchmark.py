@@ -78,8 +78,8 @@ def test_a_refused_command_leaves_no_folder(short, tmp_path):
     assert not list((tmp_path / "runs").iterdir())
 
 
-def test_games_against_search_are_cut_finely_enough_to_share_out(short, monkeypatch, tmp_path):
-    monkeypatch.setattr(benchmarking, "OPPONENTS", ("random", "search:1"))
+def test_games_against_a_slow_opponent_are_cut_finely_enough_to_share_out(short, monkeypatch, tmp_path):
+    monkeypatch.setattr(benchmarking, "OPPONENTS", ("random", "arena_players:Plain"))
     monkeypatch.setattr(benchmarking, "SEARCH_CHUNKS", 3)
     monkeypatch.setitem(benchmarking.PROTOCOLS[1], ("alea-v0", 4), (20, 20))
     benchmark("alea", "heuristic", out="result")

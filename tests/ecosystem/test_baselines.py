@@ -5,9 +5,10 @@ import json
 import numpy as np
 import pytest
 from benchmarks.baselines import armies, facts, habits, learning, page, results, shipped
-from benchmarks.baselines.playing import deals, game_at, play, ratio, state_after
+from benchmarks.baselines.playing import TABLES, deals, game_at, play, ratio, state_after
 
 import ludarium
+from ludarium_training.benchmarking import PROTOCOLS
 
 
 def test_the_pages_are_current():
@@ -19,6 +20,12 @@ def test_the_pages_are_current():
 def test_the_results_are_those_of_the_shipped_weights(part):
     stored = {table: result["weights_sha256"] for table, result in results.read(results.PUBLISHED, part).items()}
     assert stored == {table: shipped.weights(table) for table in stored}, "run: python -m benchmarks.baselines"
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_the_protocols_results_have_its_numbers_of_games(table):
+    game, against = game_at(table), results.read(results.PUBLISHED, "protocol")[table]["against"]
+    assert tuple(result["games"] for result in against.values()) == PROTOCOLS[1][game.id, game.num_players]
 
 
 def test_a_games_actions_play_it_again():
