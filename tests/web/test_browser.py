@@ -165,6 +165,22 @@ def test_the_keyboard_plays_and_a_reload_keeps_the_game(browser):
         assert (page.inner_html("#board"), page.inner_text("#log")) == before
 
 
+def test_buttons_show_when_they_would_ignore_a_click(browser):
+    held = []
+    with opened(browser, table("alea")[1]) as page:
+        page.route("**/api/game", lambda route: held.append(route))
+        page.reload()
+        while not held:
+            page.wait_for_timeout(10)
+        for button in ("#new-game", "#ask"):
+            expect(page.locator(button)).to_be_disabled()
+        photograph(page, "busy")
+        held[0].continue_()
+        settle(page)
+        for button in ("#new-game", "#ask"):
+            expect(page.locator(button)).to_be_enabled()
+
+
 def test_dice_are_rerolled_together_or_marked_one_by_one(browser):
     sitting, app = table("alea")
     while sitting.state._records[0].players[0].estate.tokens < 2:

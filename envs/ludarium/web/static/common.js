@@ -3,8 +3,13 @@
 export const byId = (id) => document.getElementById(id);
 export const pace = () => Number(byId("pace").value);
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-export const setBusy = (busy) => document.body.setAttribute("aria-busy", busy);
 export const isBusy = () => document.body.getAttribute("aria-busy") === "true";
+
+/** Buttons that do nothing meanwhile show it. Unlike `disabled`, this leaves them the keyboard's focus. */
+export function setBusy(busy) {
+  for (const id of ["new-game", "ask"]) byId(id).setAttribute("aria-disabled", busy);
+  document.body.setAttribute("aria-busy", busy);
+}
 
 export function element(tag, className = "", ...children) {
   const made = document.createElement(tag);
