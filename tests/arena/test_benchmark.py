@@ -12,6 +12,7 @@ import ludarium
 from ludarium.core.registry import game_ids
 from ludarium_training import benchmark, benchmarking, evaluate
 from ludarium_training.arena import stored_games
+from ludarium_training.arena.entrants import enter
 from ludarium_training.checkpoints import read_info, shipped_checkpoint
 from ludarium_training.cli import main
 
@@ -86,6 +87,11 @@ def test_games_against_a_slow_opponent_are_cut_finely_enough_to_share_out(short,
     with closing(sqlite3.connect(tmp_path / "result" / "games.sqlite")) as database:
         chunks = database.execute("SELECT first_deal, deals FROM chunks ORDER BY id").fetchall()
     assert chunks == [(0, 5), (0, 2), (2, 2), (4, 1)]
+
+
+def test_search_is_the_protocols_one_slow_opponent():
+    entrants = (enter(name, ludarium.game("alea"), greedy=False, trust=False) for name in benchmarking.OPPONENTS)
+    assert [entrant.may_be_slow for entrant in entrants] == [False, False, True, False]
 
 
 def test_the_page_lists_the_protocol():
