@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.ready
 PEERS := .venv-peers
 
-.PHONY: install lint test test-all demo bench
+.PHONY: install lint test test-all docs demo bench
 
 install: $(READY)
 
@@ -22,9 +22,13 @@ lint: $(READY)
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-test-all: test
+test-all: test docs
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[cluster]"
 	$(BIN)/pytest -m slow
+
+docs: $(READY)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[docs]"
+	$(BIN)/mkdocs build --strict
 
 demo: $(READY)
 	$(BIN)/python examples/demo.py

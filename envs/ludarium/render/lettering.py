@@ -78,6 +78,7 @@ def spelled(text: str) -> tuple[str, float, list[list[Point]]]:
 
 
 def width_of(text: str, size: float) -> float:
+    """In pixels, as `Panel.text` would draw it."""
     return spelled(text)[1] * size
 
 

@@ -7,7 +7,7 @@ from ludarium.render.lettering import Point
 from ludarium.render.palette import INK, MUTED, PANEL, RULE, SAND, SEATS, WHITE, tint
 from ludarium.render.scene import Panel
 
-__all__ = ["badge", "button", "card", "die"]
+__all__ = ["CARD_BACK", "badge", "button", "card", "die", "polar", "scaled", "spread", "star"]
 
 CARD_BACK = "#5b4a63"
 _CORNERS = ((-1, -1), (1, 1), (-1, 1), (1, -1))
@@ -23,6 +23,7 @@ _PIPS = (
 
 
 def scaled(points: Iterable[Point], x: float, y: float, size: float) -> list[Point]:
+    """An outline that was drawn around the origin, enlarged by `size` and moved to `x`, `y`."""
     return [(x + across * size, y + down * size) for across, down in points]
 
 
@@ -32,6 +33,7 @@ def polar(x: float, y: float, radius: float, turns: float) -> Point:
 
 
 def star(x: float, y: float, radius: float, points: int = 5, waist: float = 0.5) -> list[Point]:
+    """A star's outline. Its inner corners lie at `waist` times the radius."""
     return [polar(x, y, radius * (waist if step % 2 else 1), step / points / 2) for step in range(2 * points)]
 
 

@@ -11,6 +11,7 @@ from ludarium.render.palette import INK, MUTED, PANEL, RULE
 WIDTH = 520
 """Of every panel. Two stand side by side in a picture, and one fills a phone's screen."""
 GAP = 8
+"""Between two panels."""
 MARGIN = 12
 HEADER = 52
 
