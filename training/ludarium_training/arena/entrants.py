@@ -22,6 +22,11 @@ from ludarium_training.checkpoints import PRETRAINED, CheckpointInfo, find_check
 Given = str | os.PathLike[str] | Agent
 """An agent's name, or a live agent."""
 
+ID_SCHEME = "0.1.0"
+"""Part of a named agent's id. It never follows the package's version, or every stored game would be played again."""
+FROZEN_MODULES = {"ludarium.games.aleph.foils": "f63c3318bbb8689cc199542722aed0195b03aedac92cbea0fc9a63f9aae36141"}
+"""Our own factories never change their play, so they keep the hash that their source first had."""
+
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
@@ -96,7 +101,8 @@ def _code_hashes(name: str, game: Game) -> list[str | None]:
     if module == "search" and rest.isdigit():
         return [_file_hash(bot.constants if bot else None), _file_hash(guide.weights if guide else None)]
     if rest and module in sys.modules:
-        return [_file_hash(getattr(sys.modules[module], "__file__", None)), _file_hash(rest.partition(":")[2])]
+        source = FROZEN_MODULES.get(module) or _file_hash(getattr(sys.modules[module], "__file__", None))
+        return [source, _file_hash(rest.partition(":")[2])]
     return [_file_hash(bot.constants) if bot and name != "random" else None]
 
 
@@ -126,7 +132,7 @@ def enter(given: Given, game: Game, *, greedy: bool, trust: bool, label: str | N
     except (Exception, SystemExit):
         pass  # no mistake in the name but a fault of the agent's, which is reported as such when it is to play
     if folder is None:
-        return Entrant(label, name, name, digest(name, ludarium.__version__, _code_hashes(name, game)), greedy, trust)
+        return Entrant(label, name, name, digest(name, ID_SCHEME, _code_hashes(name, game)), greedy, trust)
     info = read_info(folder)
     key = f"checkpoint:{info.weights_sha256}"
     source = name if isinstance(given, str) and name == PRETRAINED else folder.absolute()

@@ -15,6 +15,7 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+import ludarium
 from ludarium import Game
 from ludarium_training.arena.entrants import enter
 from ludarium_training.arena.playing import AgentError, Job, Outcome, make_agents, play
@@ -46,8 +47,10 @@ def _fingerprint_here(game: Game, source: str | Path, greedy: bool, trust: bool)
         return enter(source, game, greedy=greedy, trust=trust).fingerprint
 
 
-def work(pickled_game: bytes, job: Job) -> Reply:
+def work(version: str, pickled_game: bytes, job: Job) -> Reply:
     """What a worker does with a job. Standard output is the main process's, for its results."""
+    if version != ludarium.__version__:
+        return Unavailable(None, f"they have Ludarium {ludarium.__version__}, not {version}")
     with contextlib.redirect_stdout(sys.stderr):
         key = None
         try:
@@ -56,7 +59,7 @@ def work(pickled_game: bytes, job: Job) -> Reply:
                 key = entrant.key
                 assert isinstance(entrant.source, str | Path)
                 if _fingerprint_here(game, entrant.source, entrant.greedy, entrant.trust) != entrant.fingerprint:
-                    return Unavailable(key, "its files, or Ludarium's version, are different there")
+                    return Unavailable(key, "its files are different there")
         except Exception as error:
             return Unavailable(key, str(error))
         try:
@@ -134,7 +137,7 @@ class LocalWorkers:
 
     def _submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
         with _ctrl_c_deferred():
-            future: Future[Reply] = self._executor.submit(work, pickled_game, job)
+            future: Future[Reply] = self._executor.submit(work, ludarium.__version__, pickled_game, job)
         return future
 
     def close(self) -> None:
@@ -160,7 +163,7 @@ class RayWorkers:
 
     def submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
         self.size = self._count()  # a cluster may grow
-        reference = self._task.remote(pickled_game, job)
+        reference = self._task.remote(ludarium.__version__, pickled_game, job)
         future: Future[Reply] = reference.future()
         self._in_play = {old: kept for old, kept in self._in_play.items() if not old.done()}
         self._in_play[future] = reference
