@@ -12,14 +12,16 @@ def compact(data):
 
 
 def table(header, rows):
-    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in [header, ["---"] * len(header), *rows])
+    lines = ([str(cell).replace("|", r"\|") for cell in line] for line in [header, ["---"] * len(header), *rows])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def filled(page, sections):
     """The page's text, with each section between its `<!-- NAME:begin -->` and `<!-- NAME:end -->`."""
-
-    def section(found):
-        name = found[1]
-        return f"<!-- {name}:begin -->\n\n{sections[name]}\n\n<!-- {name}:end -->" if name in sections else found[0]
-
-    return re.sub(r"<!-- (\w+):begin -->.*?<!-- \1:end -->", section, page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    text = page.read_text(encoding="utf-8")
+    for name, section in sections.items():
+        begin, end = f"<!-- {name}:begin -->", f"<!-- {name}:end -->"
+        if not text.count(begin) == text.count(end) == 1 or text.index(begin) > text.index(end):
+            raise ValueError(f"{page} must hold {begin} and then {end}, once")
+        text = f"{text.partition(begin)[0]}{begin}\n\n{section}\n\n{end}{text.partition(end)[2]}"
+    return text

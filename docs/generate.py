@@ -1,24 +1,66 @@
-"""Fills in the tables on the games' pages: `python docs/generate.py [GAME ...]`."""
+"""Writes the rules and the tables of spaces into the games' pages: `python docs/generate.py [GAME ...]`.
+
+The rules are those of the game's `rulebook.md`. `games/sources/GAME.yaml` says where they come from, with these keys
+for each rule's number or chapter's title:
+
+    mark                  stands after its name
+    clauses               words that occur once in it -> the mark that stands after them
+    source, narrows, ...  a note below it; see NOTES
+"""
 
 import argparse
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+import textwrap
 from pathlib import Path
 
+import yaml
+
 import ludarium
-from ludarium.authoring import Block
+
+sys.path.append(str(Path(__file__).parents[1]))
+from benchmarks.markup import filled, table
 
 GAMES = ("alea", "cetatea", "aleph")
 PAGES = Path(__file__).parent / "games"
-BEGIN, END = "<!-- tables:begin -->", "<!-- tables:end -->"
+NOTES = {"source": "Source", "narrows": "Narrows the text", "adds": "Adds to the text", "reads": "Our reading"}
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(str(cell).replace("|", r"\|") for cell in line) + " |" for line in lines)
+def with_mark(passage, words, mark):
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    marked, found = re.subn(pattern, lambda match: f"{match[0]} ({mark})", passage)
+    if found != 1:
+        raise ValueError(f"{words!r} must occur once, not {found} times, in: {passage}")
+    return marked
 
 
-def span_table(header: Sequence[str], layout: Mapping[str, slice], blocks: Mapping[str, Block]) -> str:
+def annotated(passage, name, *, mark=None, clauses=None, **notes):
+    """A rule or a chapter, with its marks and notes. Lists are indented by four, as the site's Markdown needs."""
+    if mark:
+        passage = with_mark(passage, name, mark)
+    for words, clause_mark in (clauses or {}).items():
+        passage = with_mark(passage, words, clause_mark)
+    parts = [passage.strip().replace("\n  ", "\n    ")]
+    for kind, note in notes.items():
+        parts.append(
+            textwrap.fill(f"**{NOTES[kind]}.** {note}", 120, initial_indent="    > ", subsequent_indent="    > ")
+        )
+    return "\n\n".join(parts)
+
+
+def rules(rulebook, sources):
+    """The sections of a page that come from its rulebook: what the game is, and the rules."""
+    head, *passages = re.split(r"^(?=## |- \*\*)", rulebook, flags=re.MULTILINE)
+    unused, parts = dict(sources), []
+    for passage in passages:
+        heading = re.match(r"## (?P<chapter>.+)|- \*\*(?P<rule>\w+).*?\*\*", passage)
+        parts.append(annotated(passage, heading[0], **unused.pop(heading["chapter"] or heading["rule"], {})))
+    if unused:
+        raise ValueError(f"the rulebook has no rule or chapter {next(iter(unused))!r}")
+    return {"about": head.partition("\n")[2].strip(), "rules": "\n\n".join(parts)}
+
+
+def span_table(header, layout, blocks):
     rows = []
     for name, span in layout.items():
         size = span.stop - span.start
@@ -27,11 +69,9 @@ def span_table(header: Sequence[str], layout: Mapping[str, slice], blocks: Mappi
     return table(header, rows)
 
 
-def tables(name: str) -> str:
-    """The generated part of one game's page."""
-    game = ludarium.game(name)
+def spaces(game):
     definition, box = game._definition, game._boxes[0]
-    each = [ludarium.game(name, num_players=players) for players in definition.players]
+    each = [ludarium.game(game.id, num_players=players) for players in definition.players]
     parts = [
         table(
             ("players", "observation", "actions"), [(g.num_players, g.observation_size, g.num_actions) for g in each]
@@ -50,22 +90,16 @@ def tables(name: str) -> str:
     return "\n\n".join(parts)
 
 
-def current_page(name: str) -> str:
+def current_page(name):
     """The game's page as it should be."""
-    path = PAGES / f"{name}.md"
-    page, found = re.subn(
-        f"{BEGIN}.*?{END}",
-        lambda _: f"{BEGIN}\n\n{tables(name)}\n\n{END}",
-        path.read_text(encoding="utf-8"),
-        flags=re.DOTALL,
-    )
-    if found != 1:
-        raise ValueError(f"{path} must hold {BEGIN} and then {END}, once")
-    return page
+    rulebook = PAGES.parents[1] / "envs/ludarium/games" / name / "rulebook.md"
+    sources = yaml.safe_load((PAGES / "sources" / f"{name}.yaml").read_text(encoding="utf-8"))
+    sections = rules(rulebook.read_text(encoding="utf-8"), sources) | {"tables": spaces(ludarium.game(name))}
+    return filled(PAGES / f"{name}.md", sections)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("games", nargs="*", metavar="GAME", help=f"by default, all of {', '.join(GAMES)}")
     for name in parser.parse_args().games or GAMES:
         try:

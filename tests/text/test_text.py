@@ -1,8 +1,10 @@
+import dataclasses
 import json
 import re
 
 import pytest
 
+import auction
 import ludarium
 from ludarium_training import evaluate, tournament
 from ludarium_training.cli import main
@@ -57,6 +59,13 @@ def test_the_rules_are_the_whole_rulebook_with_this_tables_components(name):
     assert numbers == list(range(1, {"A": 20, "C": 18, "L": 14}[letter]))
     assert not re.search(r"\b[TPH]\b|ludarium\.game|\]\(|## Spaces|## Known traits", rules)
     assert {"alea": "rounds: {4: 2}", "cetatea": "rounds: 1\n", "aleph": "turn_limit: 6\n"}[name] in rules
+
+
+def test_an_outsiders_rulebook_is_read_as_it_is_up_to_its_components(tmp_path):
+    book = "# Auction\n\nBid high (T), as [the table](table.md) says.\n\n```text\nbid 2\n```"
+    (path := tmp_path / "rules.md").write_text(f"{book}\n\n## Components\n\nFor developers.\n", encoding="utf-8")
+    rules = ludarium.TextEnv(ludarium.Game(dataclasses.replace(auction.DEFINITION, rulebook=path))).rules
+    assert rules.startswith(f"{book}\n\n## This table\n") and "developers" not in rules
 
 
 @every_game
