@@ -18,6 +18,8 @@ from ludarium.core.wording import shown, unknown
 _BOTS: dict[str, Callable[[Game, int | None], Agent]] = {"random": RandomAgent, "heuristic": HeuristicAgent}
 BUILT_IN = (*_BOTS, "pretrained")
 """Names that never mean a path, even if there is a file of that name."""
+ALIASES = {"heuristic-v0": "heuristic", "pretrained-v0": "pretrained"}
+"""A bare name means version 0 for good. Seeds, ids and stored files know only the bare name."""
 OTHER_FORMS = (
     "search:SIMULATIONS",
     "the path of a checkpoint or run",
@@ -26,14 +28,44 @@ OTHER_FORMS = (
 )
 
 _FACTORY = re.compile(r"([^\W\d][\w.]*:[^\W\d][\w.]*)(?::(.*))?", re.DOTALL)
+_VERSIONED = re.compile(r"(heuristic|pretrained)-v[0-9]+")
+_SIGNS_OF_TRAINING = ("checkpoint.json", "weights.safetensors", "checkpoints/step_*", "*/checkpoints/step_*")
+"""A checkpoint's folder, a run or a sweep holds one of these."""
+
+
+def _is_search(text: str) -> bool:
+    return text == "search" or (text.startswith("search:") and not _FACTORY.fullmatch(text))
+
+
+def path_named(name: str | os.PathLike[str]) -> Path | None:
+    """The file or folder that an agent's name, without its label, stands for.
+
+    A name that can mean something else is a path only if there is a checkpoint, a run or a sweep at it.
+    """
+    text = os.fspath(name)
+    path = Path(os.path.expanduser(text))
+    if not text or name in BUILT_IN or not os.path.exists(path):
+        return None
+    if isinstance(name, str) and (_VERSIONED.fullmatch(text) or _is_search(text) or _FACTORY.fullmatch(text)):
+        return path if any(any(path.glob(sign)) for sign in _SIGNS_OF_TRAINING) else None
+    return path
+
+
+def resolved(name: str) -> str:
+    """The name with an alias replaced by the bare name, and any label kept. Call it before keying or storing a name."""
+    text = _split(name)[1]
+    if text in ALIASES and path_named(text) is None:
+        return name.removesuffix(text) + ALIASES[text]
+    return name
 
 
 def split_label(name: str | os.PathLike[str]) -> tuple[str, str]:
-    """`(label, agent)` from "label=agent". Without a label, the agent's name is its label.
+    """`(label, agent)` from "label=agent", with an alias resolved. Without a label, the agent's name is its label."""
+    return _split(resolved(name) if isinstance(name, str) else os.fspath(name))
 
-    A path that exists is never split, as a sweep's folders have names like `seed=1`; nor is a factory's argument.
-    """
-    text = os.fspath(name)
+
+def _split(text: str) -> tuple[str, str]:
+    """A path that exists is never split, as a sweep's folders have names like `seed=1`; nor is a factory's argument."""
     label, equals, rest = text.partition("=")
     factory = _FACTORY.fullmatch(label)
     if not (label and equals) or os.path.exists(text) or (factory and factory[2] is not None):
@@ -50,6 +82,20 @@ def _load_checkpoint(path: Path | None, game: Game, seed: int | None, options: d
     raise ValueError(f"{what} cannot be loaded, as Ludarium is on the path but not installed; run pip install on it")
 
 
+def built_in_agent(name: str, game: Game, seed: int | None, *, greedy: bool = False, trust: bool = False) -> Agent:
+    """One of `BUILT_IN`, or a search, whatever the working folder holds."""
+    if name in _BOTS:
+        return _BOTS[name](game, seed)
+    if name == "pretrained":
+        return _load_checkpoint(None, game, seed, {"greedy": greedy, "trust": trust})
+    return SearchAgent(game, seed, simulations_in(name))
+
+
+def is_built_in(name: str) -> bool:
+    """Whether `built_in_agent` makes it. An alias must have been resolved."""
+    return name in BUILT_IN or _is_search(name)
+
+
 def agent(
     name: str | os.PathLike[str], game: Game, seed: int | None = None, *, greedy: bool = False, trust: bool = False
 ) -> Agent:
@@ -58,7 +104,7 @@ def agent(
     A name is `random`, `heuristic`, `search:SIMULATIONS`, `pretrained` (the checkpoint shipped for this table), the
     path of a checkpoint or of a run (its latest checkpoint), or `module:factory[:argument]`, which is called as
     `factory(game, seed[, argument])`. `text:module:function` is a `TextAgent` that asks that function. A `label=`
-    before a name is ignored.
+    before a name is ignored. `heuristic-v0` and `pretrained-v0` are the same agents as the bare names.
 
     A checkpoint samples its actions unless `greedy`. One that names a network from outside Ludarium is loaded only
     with `trust`, as that imports the module which the file names.
@@ -68,13 +114,10 @@ def agent(
     if not isinstance(name, str | os.PathLike):
         raise ValueError(f"an agent's name is text or a path, not {shown(name)}")
     text = split_label(name)[1]
-    options = {"greedy": greedy, "trust": trust}
-    if isinstance(name, str) and text in BUILT_IN:
-        return _BOTS[text](game, seed) if text in _BOTS else _load_checkpoint(None, game, seed, options)
-    if text and os.path.exists(path := os.path.expanduser(text)):
-        return _load_checkpoint(Path(path), game, seed, options)
-    if text == "search" or (text.startswith("search:") and not _FACTORY.fullmatch(text)):
-        return SearchAgent(game, seed, simulations_in(text))
+    if path := path_named(text if isinstance(name, str) else Path(text)):
+        return _load_checkpoint(path, game, seed, {"greedy": greedy, "trust": trust})
+    if is_built_in(text) and isinstance(name, str):
+        return built_in_agent(text, game, seed, greedy=greedy, trust=trust)
     if text.startswith("text:") and _FACTORY.fullmatch(function := text.removeprefix("text:")):
         return TextAgent(game, imported(function), seed)
     if factory := _FACTORY.fullmatch(text):
@@ -85,6 +128,9 @@ def agent(
         if not isinstance(made, Agent):
             raise ValueError(f"{text} returned {shown(made)}, which has no act(view) method")
         return made
-    if re.search(r"[/\\]", text):
+    if isinstance(name, str) and (versioned := _VERSIONED.fullmatch(text)):
+        known = ", ".join(alias for alias in ALIASES if alias.startswith(versioned[1]))
+        raise ValueError(f"unknown version {shown(text)}; this release of Ludarium has {known}")
+    if re.search(r"[/\\]", text) or not isinstance(name, str):
         raise ValueError(f"there is no checkpoint or run at {text}")
     raise ValueError(unknown("agent", text, [*BUILT_IN, *OTHER_FORMS]))
