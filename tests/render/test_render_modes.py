@@ -1,3 +1,4 @@
+import io
 import sys
 from types import SimpleNamespace
 
@@ -41,11 +42,15 @@ def test_the_window_follows_a_gymnasium_env_as_the_learner_sees_it():
     assert not pygame.display.get_init()
 
 
-def test_without_pygame_the_extra_is_named_and_the_text_is_printed(monkeypatch, capsys):
+def test_without_pygame_the_extra_is_named_and_the_text_is_printed_in_any_encoding(monkeypatch):
     monkeypatch.setattr(window, "find_spec", lambda _name: None)
-    with pytest.warns(UserWarning, match=r'pip install "\.\[play\]"'):
-        ludarium.env("alea", render_mode="human").reset(seed=0)
-    assert capsys.readouterr().out.strip() == ludarium.game("alea").new_state(0).describe()
+    monkeypatch.setattr(
+        sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "cp1252", newline="", write_through=True)
+    )
+    with pytest.warns(UserWarning, match=r"\[play\].* install .*pygame-ce"):
+        ludarium.env("cetatea", render_mode="human").reset(seed=0)
+    text = ludarium.game("cetatea").new_state(0).describe()
+    assert printed.getvalue().decode() == text.replace("ăț", r"\u0103\u021b") + "\n"
 
 
 def test_a_notebook_gets_the_picture_in_its_cell(monkeypatch):

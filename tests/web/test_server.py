@@ -1,4 +1,5 @@
 import json
+import mimetypes
 import re
 import socket
 import subprocess
@@ -166,6 +167,17 @@ def test_the_page_loads_nothing_from_elsewhere():
         assert set(re.findall(r"https?://[^\"' ]+", file.read_text(encoding="utf-8"))) <= {"http://www.w3.org/2000/svg"}
 
 
+def test_each_file_has_its_media_type_whatever_the_system_says(monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
+    right = {"css": "text/css", "html": "text/html", "js": "text/javascript", "svg": "image/svg+xml"}
+    paths = {f"/static/{file.name}": file.suffix[1:] for file in server.STATIC.iterdir()}
+    client = table()[1]
+    for path, kind in (paths | {"/": "html", "/replay": "html"}).items():
+        with client.get(path) as response:
+            assert (path, response.status_code, response.mimetype) == (path, 200, right[kind])
+    assert client.get("/static/absent.js").status_code == client.get("/static/../server.py").status_code == 404
+
+
 def test_a_replay_is_shown_at_any_step_for_any_seat():
     replay = short_replay("cetatea")
     client, states = server.replay_app(replay).test_client(), list(replay.states())
@@ -201,7 +213,7 @@ def test_a_taken_port_and_a_missing_extra_are_explained(capsys, monkeypatch):
     assert "cannot be used" in capsys.readouterr().err
     monkeypatch.setattr(extras, "find_spec", lambda _module: None)
     assert main(["play", "alea"]) == 1
-    assert 'pip install ".[play]"' in capsys.readouterr().err
+    assert re.search(r"\[play\].* install .flask", capsys.readouterr().err)
 
 
 @pytest.mark.slow

@@ -16,7 +16,8 @@ class MissingExtraError(ImportError):
 def require(extra: str, purpose: str) -> None:
     """Raises `MissingExtraError` unless this extra is installed."""
     if missing := [module for module in _MODULES[extra] if find_spec(module) is None]:
+        from ludarium.core.extras import how_to_install
+
         raise MissingExtraError(
-            f"{purpose} needs the '{extra}' extra ({', '.join(missing)} not found). "
-            f'Install it from your clone of Ludarium with: pip install ".[{extra}]"'
+            f"{purpose} needs the extra [{extra}] ({', '.join(missing)} not found). {how_to_install(extra)}"
         )

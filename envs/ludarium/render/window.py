@@ -5,13 +5,11 @@ import sys
 import warnings
 from importlib.util import find_spec
 
+from ludarium.core.extras import how_to_install
 from ludarium.core.state import State
 from ludarium.render.pictures import Picture
 
-_NO_PYGAME = (
-    "A window needs the 'play' extra (pygame not found), so the position is printed instead. "
-    'Install it from your clone of Ludarium with: pip install ".[play]"'
-)
+_NO_PYGAME = "A window needs the extra [play] (pygame not found), so the position is printed instead."
 _UNSEEN_DRIVERS = ("dummy", "offscreen")
 
 
@@ -56,8 +54,9 @@ def show(state: State, seat: int | None, fps: int) -> None:
         notebook.clear_output(wait=True)
         notebook.display(Picture(state, seat))
     elif not _windows and find_spec("pygame") is None:
-        warnings.warn(_NO_PYGAME, stacklevel=1)
-        print(state.describe(seat))
+        warnings.warn(f"{_NO_PYGAME} {how_to_install('play')}", stacklevel=1)
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(state.describe(seat).encode(encoding, "backslashreplace").decode(encoding))
     else:
         if not _windows:
             _windows.append(_Window())

@@ -3,6 +3,7 @@
 import logging
 import socket
 import threading
+from pathlib import Path
 from typing import Any
 
 import flask
@@ -28,6 +29,9 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+STATIC = Path(__file__).with_name("static")
+MEDIA_TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""Flask would ask the system, and Windows' registry may call a script plain text, which a browser will not run."""
 
 _log = logging.getLogger("ludarium")
 
@@ -68,17 +72,23 @@ def _number(source: Any, name: str, choices: range | list[int]) -> int:
     return value
 
 
+def _static(filename: str) -> flask.Response:
+    media_type = MEDIA_TYPES.get(Path(filename).suffix, "application/octet-stream")
+    return flask.send_from_directory(STATIC, filename, mimetype=media_type)
+
+
 def _app(game: Game) -> flask.Flask:
-    app = flask.Flask(__name__)
+    app = flask.Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = 4096
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(_guard)
     app.after_request(_with_headers)
     app.register_error_handler(Exception, _refusal)
+    app.get("/static/<path:filename>")(_static)
 
     @app.get("/replay")
     def page() -> flask.Response:
-        return app.send_static_file("page.html")
+        return _static("page.html")
 
     @app.get("/font.ttf")
     def font() -> flask.Response:

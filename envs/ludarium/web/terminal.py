@@ -13,8 +13,10 @@ HELP = "Type a move's name. Also: rules, advice, advice MOVE, board, quit."
 
 
 def _say(text: str, indent: str = "") -> None:
+    """Wraps the text, but not at a no-break space, which is printed as a plain one."""
     width = shutil.get_terminal_size().columns - 1
-    print(textwrap.fill(text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False))
+    lines = textwrap.fill(text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
+    print(lines.replace("\xa0", " "))
 
 
 def _show(sitting: Sitting) -> None:
@@ -46,7 +48,7 @@ def _decide(sitting: Sitting, adviser: Adviser) -> bool:
     _show(sitting)
     while True:
         try:
-            line = input("> ")
+            line = input("> ").removeprefix("\ufeff")  # PowerShell starts a pipe with a byte-order mark
         except EOFError:
             return False
         match line.lower().split():

@@ -67,7 +67,7 @@ def _explained(error: BaseException) -> str:
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status. A user's mistake is one message on standard error."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show must cost no result
     try:
         if os.getcwd() not in sys.path:
@@ -75,7 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
             status = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        print(end="", flush=True)  # a closed pipe fails here, and not as Python exits
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
         return FAILED

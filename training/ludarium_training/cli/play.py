@@ -1,5 +1,9 @@
 """`ludarium play`."""
 
+import contextlib
+import io
+import sys
+
 from ludarium.web import terminal
 from ludarium.web.advice import Adviser
 from ludarium.web.sitting import OpponentError, Sitting
@@ -32,7 +36,12 @@ def run(argv: list[str]) -> int:
     options.add_table(parser)
     serving.add_page(parser)
     args = parser.parse(argv)
-    if not args.terminal:
+    if args.terminal:
+        serving.warn_of_port(args, "--terminal")
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            with contextlib.suppress(io.UnsupportedOperation):  # a program that calls this may have read from it
+                sys.stdin.reconfigure(errors="replace")  # a stray byte is a wrong move, and not the game's end
+    else:
         require("play", "The page (unlike --terminal)")
     game = options.game_of(args)
     sitting = Sitting(game, args.against, seat=args.seat, seed=args.seed, greedy=args.greedy, trust=args.trust)

@@ -1,7 +1,9 @@
 """`ludarium replay`."""
 
 import argparse
+import os
 import sys
+import warnings
 from itertools import islice
 from pathlib import Path
 
@@ -21,6 +23,8 @@ examples:
   ludarium replay game.json --gif game.gif --seat 0
   ludarium replay arenas/a
   ludarium replay arenas/a --number 12 --save game.json"""
+
+FPS = 2
 
 
 def _list(folder: Path) -> None:
@@ -44,6 +48,20 @@ def _stored(folder: Path, number: int, name: str | None) -> Replay:
     return replay
 
 
+def _place(path: str | Path) -> Path:
+    return Path(path).expanduser().resolve()
+
+
+def _check_writable(path: str) -> None:
+    """So that a command with two files to write is refused before it writes the first."""
+    place = _place(path)
+    if place.is_dir():
+        raise ValueError(f"{path} is a folder; name a file")
+    folder = next(filter(Path.exists, place.parents), place)
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise ValueError(f"{path} cannot be written, as {folder} is not a folder that you may write in")
+
+
 def _arguments(argv: list[str]) -> argparse.Namespace:
     parser = options.Parser("replay", DESCRIPTION, EXAMPLES)
     add = parser.add_argument
@@ -52,7 +70,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     add("--save", metavar="FILE", help="write the game as a replay, and show no page")
     add("--gif", metavar="FILE", help="write the game as an animation, and show no page")
     add("--seat", type=options.count, metavar="N", help="whose secrets the GIF shows (default: nobody's)")
-    add("--fps", type=float, default=2, metavar="N", help="the GIF's frames a second (default: 2)")
+    add("--fps", type=float, default=FPS, metavar="N", help=f"the GIF's frames a second (default: {FPS})")
     add("--game", metavar="MODULE:NAME", help="the definition of a game that is not registered")
     serving.add_page(parser)
     args = parser.parse(argv)
@@ -63,6 +81,12 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
         parser.error("--number is for a folder of stored games; a file holds one game")
     if args.seat is not None and not args.gif:
         parser.error("--seat is for --gif; the page has its own choice of seat")
+    if args.gif and _place(args.gif) in (_place(args.file), _place(args.save or args.file)):
+        parser.error("--gif would overwrite the replay; give it a file of its own")
+    if args.fps != FPS and not args.gif:
+        warnings.warn("--fps has no effect without --gif", stacklevel=1)
+    if args.save or args.gif or (args.file.is_dir() and args.number is None):
+        serving.warn_of_port(args, "--save, --gif or a list of games")
     return args
 
 
@@ -72,11 +96,13 @@ def run(argv: list[str]) -> int:
         _list(args.file)
         return 0
     replay = _stored(args.file, args.number, args.game) if args.file.is_dir() else Replay.load(args.file, args.game)
-    if args.save:
-        replay.save(args.save)
-    if args.gif:
+    for path in filter(None, (args.gif, args.save)):
+        _check_writable(path)
+    if args.gif:  # first, since it may refuse --seat or --fps
         print(f"Drawing {len(replay.actions)} steps into {args.gif}", file=sys.stderr)
         replay.save_gif(args.gif, args.seat, args.fps)
+    if args.save:
+        replay.save(args.save)
     if not (args.save or args.gif):
         require("play", "The page (unlike --gif)")
         from ludarium.web.server import replay_app

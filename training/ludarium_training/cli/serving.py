@@ -5,6 +5,7 @@ import contextlib
 import os
 import sys
 import threading
+import warnings
 import webbrowser
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,11 @@ def add_page(parser: options.Parser) -> None:
     group = parser.add_argument_group("the page")
     group.add_argument("--port", type=options.count, default=0, metavar="N", help="on 127.0.0.1 (default: a free one)")
     group.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def warn_of_port(args: argparse.Namespace, instead: str) -> None:
+    if args.port:
+        warnings.warn(f"--port has no effect, since there is no page with {instead}", stacklevel=1)
 
 
 def _has_screen() -> bool:
