@@ -53,15 +53,15 @@ def test_an_unfinished_game_with_a_variant_and_the_largest_seed(path):
     ("damage", "cause"),
     [
         (lambda d: d.update(version=2), "format version 2, and this release reads up to 1"),
-        (lambda d: d.update(format="other"), "not a replay"),
-        (lambda d: d.pop("seed"), "damaged at 'seed'"),
+        (lambda d: d.update(format="other"), "not a ludarium-replay file"),
+        (lambda d: d.pop("seed"), "damaged: seed: is missing"),
         (lambda d: d.update(seed=1), "in the deal, the file has"),
         (lambda d: d.update(seed=-1), "a seed is a whole number"),
         (lambda d: d.update(game="alea-v9"), "unknown game"),
-        (lambda d: d.update(game="this:anything"), "damaged at 'game'"),
+        (lambda d: d.update(game="this:anything"), "damaged: game: "),
         (lambda d: d.update(players=["one"]), "must be 4 names"),
         (lambda d: d.update(digest="0"), "digest does not match"),
-        (lambda d: d["options"].update(components="components.yaml"), "damaged at 'options.components'"),
+        (lambda d: d["options"].update(components="components.yaml"), "damaged: options.components: "),
         (lambda d: d["options"]["components"].update(dice=7), "other components"),
         (lambda d: d["steps"][3].update(action="castrum 7"), "at step 4, action 'castrum 7' is illegal"),
         (lambda d: d["steps"][3].update(seat=0), "at step 4, the file has 'seat 0'"),
@@ -74,7 +74,7 @@ def test_an_unfinished_game_with_a_variant_and_the_largest_seed(path):
 def test_a_changed_file_is_refused_with_the_cause(damage, cause, tmp_path):
     damage(document := json.loads(short_replay("alea").to_json()))
     (tmp_path / "game.json").write_text(json.dumps(document))
-    with pytest.raises(ValueError, match=rf"game\.json cannot be replayed: .*{cause}"):
+    with pytest.raises(ValueError, match=rf"game\.json .*{cause}"):
         Replay.load(tmp_path / "game.json")
 
 
@@ -83,7 +83,7 @@ def test_a_changed_file_is_refused_with_the_cause(damage, cause, tmp_path):
 )
 def test_a_file_that_is_no_replay_is_refused(data, tmp_path):
     (tmp_path / "game.json").write_bytes(data)
-    with pytest.raises(ValueError, match=r"not JSON|not a replay"):
+    with pytest.raises(ValueError, match=r"game\.json is damaged"):
         Replay.load(tmp_path / "game.json")
 
 
@@ -145,7 +145,7 @@ def test_an_evaluations_games_are_listed_and_saved(tmp_path, path, capsys):
     assert main(["replay", folder, "--number", "4", "--save", str(path)]) == 1
     assert "has no game 4: it holds 4" in capsys.readouterr().err
     assert main(["replay", str(tmp_path / "absent.json")]) == 1
-    assert "absent.json cannot be replayed" in capsys.readouterr().err
+    assert "absent.json cannot be read" in capsys.readouterr().err
 
 
 def test_a_gif_has_a_frame_for_each_step_that_its_seat_saw(path):

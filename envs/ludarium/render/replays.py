@@ -8,10 +8,11 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from ludarium.core.events import Entry
 from ludarium.core.files import write_atomically
+from ludarium.core.formats import read_stored
 from ludarium.core.game import Game
 from ludarium.core.state import State
 from ludarium.core.stream import checked_seed
@@ -88,20 +89,13 @@ def _result(state: State) -> _Result | None:
     return _Result(scores=state.scores, winners=state.winners) if state.is_over else None
 
 
-def _parsed(data: bytes) -> _Document:
-    try:
-        found = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"it is cut off, damaged or not JSON ({error})") from None
-    if not isinstance(found, dict) or found.get("format") != FORMAT:
-        raise ValueError(f'it is not a replay, which has "format": "{FORMAT}"')
-    if found.get("version") not in range(1, VERSION + 1):
-        raise ValueError(f"it has format version {shown(found.get('version'))}, and this release reads up to {VERSION}")
-    try:
-        return _Document.model_validate(found)
-    except ValidationError as error:
-        first = error.errors(include_url=False)[0]
-        raise ValueError(f"it is damaged at {shown('.'.join(map(str, first['loc'])))}: {first['msg']}") from None
+def _is_intact(document: _Document, log: list[Entry]) -> bool:
+    """A release may append kinds of event, so an older file's digest is that of the kinds up to some number."""
+    for last in sorted({-1, *(entry[0] for entry in log)}, reverse=True):
+        known = [entry for entry in log if entry[0] <= last]
+        if _digest(known, document.opening, document.steps) == document.digest:
+            return True
+    return False
 
 
 def _differences(where: str, stored: list[str], found: list[str]) -> list[str]:
@@ -128,7 +122,8 @@ def _verify(document: _Document, game: Game) -> None:
         differences += _differences(
             f"at step {number}", [f"seat {stored.seat}", *stored.events], [f"seat {found.seat}", *found.events]
         )
-    intact, result = _digest(_log(state), document.opening, document.steps) == document.digest, _result(state)
+    intact = _is_intact(document, _log(state))
+    result = _result(state)
     if differences and not intact:
         raise ValueError(differences[0])
     if result != document.result:
@@ -194,18 +189,14 @@ class Replay:
 
         A game that is not registered must be given, as a `Game` or as "module:attribute": a file imports nothing.
         """
+        document = read_stored(Path(path).expanduser(), _Document, FORMAT, VERSION, max_bytes=MAX_BYTES)
         try:
-            with Path(path).expanduser().open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-            if len(data) > MAX_BYTES:
-                raise ValueError(f"it is larger than any replay, at over {MAX_BYTES:,} bytes")
-            document = _parsed(data)
             if not isinstance(game, Game):
                 game = Game(game or document.game, **document.options.model_dump())
             _verify(document, game)
             return cls(game, document.seed, [step.action for step in document.steps], document.players)
-        except (ValueError, OSError) as error:
-            raise ValueError(f"{path} cannot be replayed: {getattr(error, 'strerror', None) or error}") from None
+        except ValueError as error:
+            raise ValueError(f"{path} cannot be replayed: {error}") from None
 
     def save_gif(self, path: File, seat: int | None = None, fps: float = 2) -> None:
         """Writes the game as one seat saw it or, by default, as a spectator did. Unseen steps take no time."""
