@@ -4,7 +4,7 @@ Every scalar is read as text, and the schema decides what it means. So `"8"` is 
 YAML 1.1 never gets to read `010` as eight.
 """
 
-import codecs
+import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -20,12 +20,6 @@ MAX_BYTES = 262_144
 MAX_DEPTH = 12
 MAX_VALUES = 20_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _PLAIN_TAGS = {None, "!"} | {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "seq", "map")}
 _HINTS = {"\t": "; use spaces, not tabs", "`": "; remove the code fence"}
 _TOO_DEEP = f"nested too deeply; at most {MAX_DEPTH} levels are allowed, aliases included"
@@ -48,10 +42,8 @@ def read_text(path: Path) -> str:
         raise ValueError(f"cannot be read: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise ValueError(f"the file is too large; at most {MAX_BYTES:,} bytes are allowed")
-    unmarked = "utf-16-be" if data[:1] == b"\0" else "utf-16-le" if data[1:2] == b"\0" else "utf-8-sig"
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), unmarked)
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is in an unknown encoding; save the file as UTF-8") from None
