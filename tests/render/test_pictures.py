@@ -2,6 +2,7 @@ import dataclasses
 import os
 import subprocess
 import sys
+import unicodedata
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -12,21 +13,21 @@ from PIL import Image
 import ludarium
 from contract.contract_tables import TABLES, random_game
 from ludarium.games.cetatea.chart import lay_out
-from ludarium.render import WIDTH, Panel, Picture
-from ludarium.render.lettering import LETTERS, font, width_of
+from ludarium.render import WIDTH, Picture
+from ludarium.render.lettering import font, width_of
 from ludarium.render.pictures import scene_of
-from ludarium.render.scene import Path, Rect, Text
+from ludarium.render.scene import DrawnPanel, Path, Rect, Text
 from watched_games import every_game, random_replay, short_game, short_replay
 
 
 def words(state, seat):
-    return [s.letters for _, _, panel in scene_of(state, seat)._placed() for s in panel._shapes if isinstance(s, Text)]
+    return [s.letters for _, _, panel in scene_of(state, seat).placed() for s in panel.shapes if isinstance(s, Text)]
 
 
 def drawn(state, seat):
     scene = scene_of(state, seat)
-    panels = [(panel._shapes, panel._regions, panel._overlays) for _, _, panel in scene._placed()]
-    return panels, scene.hint, scene._gestures
+    panels = [(panel.shapes, panel.regions, panel.overlays) for _, _, panel in scene.placed()]
+    return panels, scene.hint, scene.gestures
 
 
 def corners(shape):
@@ -42,13 +43,13 @@ def check_game(states):
     sizes = set()
     for state in states:
         scene = scene_of(state, None if state.is_over else state.seat)
-        sizes.add(scene._size)
+        sizes.add(scene.size)
         for panel in scene.panels:
-            points = [point for shape in panel._shapes for point in corners(shape)]
+            points = [point for shape in panel.shapes for point in corners(shape)]
             assert not [(x, y) for x, y in points if not (-1 <= x <= WIDTH + 1 and -1 <= y <= panel.height + 1)]
-        regions = Counter(region.name for panel in scene.panels for region in panel._regions)
-        assert {gesture.actions[0] for gesture in scene._gestures} == set(state.legal_actions())
-        assert all(Counter([*gesture.picks, gesture.target]) <= regions for gesture in scene._gestures)
+        regions = Counter(region.name for panel in scene.panels for region in panel.regions)
+        assert {gesture.actions[0] for gesture in scene.gestures} == set(state.legal_actions())
+        assert all(Counter([*gesture.picks, gesture.target]) <= regions for gesture in scene.gestures)
     assert len(sizes) == 1
     assert all(side >= 400 and side % 2 == 0 for side in sizes.pop())
 
@@ -90,7 +91,7 @@ def test_a_seat_sees_its_senate_cards_and_the_others_see_them_at_the_end():
 def test_aleas_gestures_select_the_dice_that_the_move_uses():
     for state in list(short_replay("alea").states())[:-1:3]:
         seat, before = state.seat, state._records[0].players[state.seat].hand
-        for gesture in scene_of(state, seat)._gestures[::3]:
+        for gesture in scene_of(state, seat).gestures[::3]:
             names, faces = list(map(state.action_name, gesture.actions)), [int(pick[-1]) for pick in gesture.picks]
             word, _, rest = names[0].partition(" ")
             if word == "temple":
@@ -106,7 +107,7 @@ def test_aleas_gestures_select_the_dice_that_the_move_uses():
 
 def test_alephs_gestures_are_the_cells_that_the_move_names():
     for state in list(short_replay("aleph").states())[:-1:4]:
-        for gesture in scene_of(state, state.seat)._gestures:
+        for gesture in scene_of(state, state.seat).gestures:
             word, *cells = state.action_name(gesture.actions[0]).split()
             if word in ("obstacle", "deploy", "move", "attack"):
                 assert [*gesture.picks, gesture.target] == cells
@@ -134,15 +135,16 @@ def test_a_mistake_is_explained(tmp_path):
         Picture(state, 4)
 
 
-def test_accents_are_drawn_though_the_font_has_none():
-    panel = Panel(40)
-    panel.text(0, 20, "Cetății", 20)
-    text, breve, comma = panel._shapes
-    assert text.letters == "Cetatii"
-    assert all(width_of("Cet", 20) < x < width_of("Ceta", 20) and y < text.baseline - 10 for x, y in breve.points)
-    assert all(width_of("Ceta", 20) < x < width_of("Cetat", 20) and y > text.baseline for x, y in comma.points)
-    missing = bytes(font(20).getmask("\uffff"))
-    assert not [letter for letter in LETTERS - {" "} if bytes(font(20).getmask(letter)) == missing]
+@pytest.mark.parametrize("letters", ["ăâîșțĂÂÎȘȚşţ", "ñáéíóúü¿¡", "ãõçàêô", "ßłøœ", "Ακρόπολη", "Крепостьїё", "…±“”"])
+def test_the_font_has_each_letter(letters):
+    glyphs = {bytes(font(20).getmask(letter)) for letter in {*letters, "\uffff"}}
+    assert len(glyphs) == len(set(letters)) + 1
+
+
+def test_text_is_one_line_with_its_accents_joined():
+    panel = DrawnPanel(40)
+    panel.text(0, 20, unicodedata.normalize("NFD", "Cetății\n\0"), 20)
+    assert [shape.letters for shape in panel.shapes] == ["Cetății  "]
 
 
 def test_a_picture_follows_the_components_and_keeps_their_names_as_text():
@@ -165,7 +167,7 @@ def test_a_game_with_no_picture_is_drawn_as_its_text():
     assert state.describe(1).split() == " ".join(words(state, 1)[2:]).split()
 
 
-def test_pixels_need_no_display_and_no_fonts_and_are_loaded_only_on_demand(tmp_path):
+def test_pixels_need_no_display_and_no_system_fonts_and_are_loaded_only_on_demand(tmp_path):
     script = """
 import sys, ludarium
 env = ludarium.env("alea", render_mode="rgb_array")
@@ -174,7 +176,7 @@ assert not {"PIL", "flask", "pygame", "ludarium.render"} & set(sys.modules)
 opened = []
 sys.addaudithook(lambda event, about: event in ("open", "os.scandir") and opened.append(str(about[0]).lower()))
 sys.stdout.buffer.write(env.render().tobytes())
-assert not [path for path in opened if "fonts" in path or path.endswith((".ttf", ".otf"))]
+assert all("xstatic" in path for path in opened if "fonts" in path or path.endswith((".ttf", ".otf")))
 """
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     bare |= {"XDG_DATA_DIRS": str(tmp_path), "FONTCONFIG_PATH": str(tmp_path)}

@@ -9,7 +9,7 @@ from ludarium.core.state import State
 from ludarium.render.lettering import wrapped
 from ludarium.render.palette import INK, MUTED, SEATS
 from ludarium.render.pieces import badge
-from ludarium.render.scene import WIDTH, Panel, Scene
+from ludarium.render.scene import WIDTH, DrawnScene, Panel, Scene
 
 S = TypeVar("S", bound=Position)
 N = TypeVar("N", bound=Narrator[Any, Any, Any])
@@ -31,7 +31,7 @@ class Painter(ABC, Generic[S, N]):
         narrator: Any = state.game._narrator
         self.state, self.narrator, self.seat = state._records[0], narrator, seat
         self.legal = state.legal_actions() if seat == state.seat else []
-        self.scene = Scene(state.game._definition.title, status=verdict(state) if state.is_over else "")
+        self.scene = DrawnScene(state.game._definition.title, status=verdict(state) if state.is_over else "")
 
     @abstractmethod
     def paint(self) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,18 +13,18 @@ from ludarium.core.state import State
 from ludarium.core.wording import shown, unknown
 from ludarium.render.painter import TextPainter
 from ludarium.render.raster import image_of
-from ludarium.render.scene import Scene
+from ludarium.render.scene import DrawnScene
 from ludarium.render.svg import document
 
 MAX_SCALE = 4
 
 
-def scene_of(state: State, seat: int | None) -> Scene:
+def scene_of(state: State, seat: int | None) -> DrawnScene:
     location = state.game._definition.picture
     make = TextPainter if location is None else imported(location)
     painter = make(state, None if seat is None else state.game._checked_seat(seat))
     painter.paint()
-    return painter.scene
+    return cast(DrawnScene, painter.scene)
 
 
 class Picture:

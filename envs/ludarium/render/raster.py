@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from ludarium.render.lettering import BOLD_STROKE, drawable, font
+from ludarium.render.lettering import BOLD_STROKE, font
 from ludarium.render.palette import PAPER
-from ludarium.render.scene import Path, Rect, Scene, Text
+from ludarium.render.scene import DrawnScene, Path, Rect, Text
 
 
 @lru_cache(maxsize=2048)
@@ -54,18 +54,18 @@ class _Pen:
                 self.draw.circle(point, (thickness - 1) / 2, shape.stroke)
 
     def text(self, shape: Text) -> None:
-        mask, left, top = _stencil(drawable(shape.letters), max(1, round(shape.size * self.zoom, 1)), shape.bold)
+        mask, left, top = _stencil(shape.letters, max(1, round(shape.size * self.zoom, 1)), shape.bold)
         x, y = self.at(shape.x, shape.baseline)
         self.draw.bitmap((x + left, y + top), mask, shape.fill)
 
 
-def image_of(scene: Scene, scale: int) -> Image.Image:
+def image_of(scene: DrawnScene, scale: int) -> Image.Image:
     oversampling = 3 if scale == 1 else 2
-    zoom, (width, height) = scale * oversampling, scene._size
+    zoom, (width, height) = scale * oversampling, scene.size
     image = Image.new("RGB", (width * zoom, height * zoom), PAPER)
-    for left, top, panel in scene._placed():
+    for left, top, panel in scene.placed():
         pen = _Pen(image, left, top, zoom)
-        for shape in panel._shapes:
+        for shape in panel.shapes:
             if isinstance(shape, Rect):
                 pen.rect(shape)
             elif isinstance(shape, Path):

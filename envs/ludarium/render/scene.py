@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from ludarium.render.lettering import BOLD_STROKE, CAP_HEIGHT, Point, spelled, width_of, wrapped
+from ludarium.render.lettering import CAP_HEIGHT, Point, one_line, width_of, wrapped
 from ludarium.render.palette import INK, MUTED, PANEL, RULE
 
 WIDTH = 520
@@ -75,7 +75,8 @@ class Panel:
     """A surface to draw on, in pixels from its top left corner. Colours are written "#rrggbb"."""
 
     def __init__(self, height: float, column: int = 0) -> None:
-        self.height, self.column = height, column
+        self.height = height
+        self.column = column
         self._shapes: list[Shape] = []
         self._regions: list[Region] = []
         self._overlays: dict[str, list[Shape]] = {}
@@ -121,19 +122,16 @@ class Panel:
         fit: float | None = None,
     ) -> float:
         """One line, with its capitals centred on `y`; returns where it ends. To `fit` a width it shrinks, or is cut."""
-        words = str(text)
+        words = one_line(text)
         if fit is not None and width_of(words, size) > fit:
             size = max(size * _SMALLEST_FIT, fit / width_of(words, 1))
             while len(words) > 1 and width_of(words, size) > fit + 0.01:
                 words = words[:-2] + "…"
-        letters, ems, accents = spelled(words)
-        x, baseline = x - ems * size * _LEFT_OF[anchor], y + CAP_HEIGHT * size / 2
-        if letters.strip():
-            self._shapes.append(Text(x, baseline, letters, size, fill, bold))
-        for stroke in accents:
-            points = [(x + across * size, baseline + down * size) for across, down in stroke]
-            self.line(points, fill, size * (0.06 + BOLD_STROKE * bold))
-        return x + ems * size
+        width = width_of(words, size)
+        left = x - width * _LEFT_OF[anchor]
+        if words.strip():
+            self._shapes.append(Text(left, y + CAP_HEIGHT * size / 2, words, size, fill, bold))
+        return left + width
 
     def paragraph(
         self, x: float, y: float, text: str, width: float, size: float = 12, fill: str = MUTED, anchor: Anchor = "start"
@@ -160,6 +158,16 @@ class Panel:
             self._shapes = shapes
 
 
+class DrawnPanel(Panel):
+    """A panel with what was drawn on it. Renderers read that, and a game's painter has no need to."""
+
+    def __init__(self, height: float, column: int = 0) -> None:
+        super().__init__(height, column)
+        self.shapes = self._shapes
+        self.regions = self._regions
+        self.overlays = self._overlays
+
+
 @dataclass
 class Scene:
     """A whole picture. Its size must depend on the components alone, so that frames make a video."""
@@ -178,7 +186,7 @@ class Scene:
         """Adds a panel to column 0 or 1, by default the shorter. A phone shows all in the order they were added."""
         if column is None:
             column = int(self._bottom(1) < self._bottom(0))
-        self.panels.append(Panel(height, column))
+        self.panels.append(DrawnPanel(height, column))
         return self.panels[-1]
 
     def offer(self, actions: int | Sequence[int], target: str, picks: Iterable[str] = ()) -> None:
@@ -189,19 +197,31 @@ class Scene:
     def _bottom(self, column: int) -> float:
         return HEADER + sum(panel.height + GAP for panel in self.panels if panel.column == column)
 
+
+class DrawnScene(Scene):
+    """A scene as renderers read it."""
+
     @property
-    def _size(self) -> tuple[int, int]:
+    def drawn_panels(self) -> list[DrawnPanel]:
+        return cast(list[DrawnPanel], self.panels)
+
+    @property
+    def gestures(self) -> list[Gesture]:
+        return self._gestures
+
+    @property
+    def size(self) -> tuple[int, int]:
         """Width and height. Both are even, which video encoders need."""
         return 2 * (WIDTH + MARGIN) + GAP, 2 * round((max(self._bottom(0), self._bottom(1)) - GAP + MARGIN) / 2)
 
-    def _placed(self) -> Iterator[tuple[float, float, Panel]]:
+    def placed(self) -> Iterator[tuple[float, float, DrawnPanel]]:
         """Each panel with its top left corner, a header first."""
-        header = Panel(HEADER)
+        header = DrawnPanel(HEADER)
         end = header.text(4, HEADER / 2, self.title, 25, bold=True, fit=260)
         end = header.text(end + 16, HEADER / 2 + 3, self.stage, 15, MUTED, fit=230)
         header.text(2 * WIDTH + GAP - 4, HEADER / 2 + 3, self.status, 15, INK, "end", fit=2 * WIDTH - end - 20)
         yield MARGIN, 0, header
         tops = [float(HEADER)] * 2
-        for panel in self.panels:
+        for panel in self.drawn_panels:
             yield MARGIN + panel.column * (WIDTH + GAP), tops[panel.column], panel
             tops[panel.column] += panel.height + GAP

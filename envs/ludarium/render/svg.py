@@ -4,11 +4,11 @@ import base64
 from collections.abc import Iterable
 from html import escape
 
-from ludarium.render.lettering import BOLD_STROKE, font_file
+from ludarium.render.lettering import BOLD_STROKE, FAMILY, font_file
 from ludarium.render.palette import PAPER
-from ludarium.render.scene import WIDTH, Panel, Rect, Region, Scene, Shape, Text
+from ludarium.render.scene import WIDTH, DrawnPanel, DrawnScene, Rect, Region, Shape, Text
 
-_STYLE = 'font-family="Aileron, Helvetica, Arial, sans-serif" stroke-linejoin="round" stroke-linecap="round"'
+_STYLE = f'font-family="{FAMILY}, Helvetica, Arial, sans-serif" stroke-linejoin="round" stroke-linecap="round"'
 
 
 def _number(value: float) -> str:
@@ -43,33 +43,33 @@ def _elements(shapes: Iterable[Shape]) -> str:
     return "".join(map(_element, shapes))
 
 
-def document(scene: Scene) -> str:
+def document(scene: DrawnScene) -> str:
     """A file that stands alone, with its font inside."""
-    width, height = scene._size
-    font = base64.b64encode(font_file()).decode()
+    width, height = scene.size
+    font = base64.b64encode(font_file("woff2")).decode()
     panels = "\n".join(
-        f'<g transform="translate({_number(x)} {_number(y)})">{_elements(panel._shapes)}</g>'
-        for x, y, panel in scene._placed()
+        f'<g transform="translate({_number(x)} {_number(y)})">{_elements(panel.shapes)}</g>'
+        for x, y, panel in scene.placed()
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'role="img" {_STYLE}>\n<title>{escape(f"{scene.title}. {scene.stage}. {scene.status}")}</title>\n'
-        f"<style>@font-face{{font-family:Aileron;src:url(data:font/ttf;base64,{font})}}</style>\n"
+        f"<style>@font-face{{font-family:{FAMILY};src:url(data:font/woff2;base64,{font})}}</style>\n"
         f'<rect width="{width}" height="{height}" fill="{PAPER}"/>\n{panels}\n</svg>\n'
     )
 
 
-def clickable(panel: Panel) -> str:
+def clickable(panel: DrawnPanel) -> str:
     """One panel for the page, with its overlays and regions."""
     overlays = "".join(
         f'<g class="overlay" data-name="{escape(name)}">{_elements(shapes)}</g>'
-        for name, shapes in panel._overlays.items()
+        for name, shapes in panel.overlays.items()
     )
     regions = "".join(
         f'<rect class="region" data-name="{escape(one.name)}" {_box(one)}><title>{escape(one.label)}</title></rect>'
-        for one in panel._regions
+        for one in panel.regions
     )
     return (
         f'<svg viewBox="0 0 {WIDTH} {_number(panel.height)}" {_STYLE}>'
-        f'<g aria-hidden="true">{_elements(panel._shapes)}{overlays}</g>{regions}</svg>'
+        f'<g aria-hidden="true">{_elements(panel.shapes)}{overlays}</g>{regions}</svg>'
     )

@@ -19,8 +19,8 @@ def frame(state: State, seat: int | None, *, asking: bool = False) -> Message:
         "stage": scene.stage,
         "status": scene.status,
         "hint": scene.hint if asking else "",
-        "panels": [{"column": panel.column, "svg": clickable(panel)} for panel in scene.panels],
-        "gestures": [gesture._asdict() for gesture in scene._gestures if asking],
+        "panels": [{"column": panel.column, "svg": clickable(panel)} for panel in scene.drawn_panels],
+        "gestures": [gesture._asdict() for gesture in scene.gestures if asking],
         "told": len(state.events(seat)),
     }
 

@@ -92,7 +92,7 @@ def _app(game: Game) -> flask.Flask:
 
     @app.get("/font.ttf")
     def font() -> flask.Response:
-        return flask.Response(font_file(), mimetype="font/ttf")
+        return flask.Response(font_file("ttf"), mimetype="font/ttf")
 
     @app.get("/api/rules")
     def rules() -> Message:
