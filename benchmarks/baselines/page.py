@@ -129,6 +129,17 @@ def finals(data):
     return table(["table", "track", "CPU-minutes", *opponents, "each seed"], rows)
 
 
+def headline(learned, strength):
+    """For the README: the assisted baselines and the shipped agents, at the default tables."""
+    rows = []
+    for name in DEFAULT_TABLES:
+        baseline = pooled([run["against"]["heuristic"] for run in runs_of(learned, name, "assisted")])
+        rows.append([title(name), f"{100 * fair(name):.1f}", share(baseline), share(strength[name])])
+    steps = np.mean([run["steps"] for run in learned.values()])
+    trained = f"`ludarium train` for {steps / 1e6:.0f} million steps, mean of {len(learning.SEEDS)} seeds"
+    return table(["game", "fair share", trained, "the shipped agent, `pretrained`"], rows)
+
+
 def curves(data):
     def tracks(name):
         return {track: [run["curve"] for run in runs_of(data, name, track)] for track in learning.TRACKS}
@@ -163,6 +174,8 @@ def current(folder=results.PUBLISHED):
         stored["learning"] = {}
     made = {make.__name__: make(stored[part]) for part, makers in SECTIONS.items() if stored[part] for make in makers}
     pages = {"docs/benchmark.md": made, "checkpoints/README.md": {"agents": agents(stored["strength"])}}
+    if stored["learning"] and set(DEFAULT_TABLES) <= set(stored["strength"]):
+        pages["README.md"] = {"strength": headline(stored["learning"], stored["strength"])}
     for name, result in stored["habits"].items():
         pages[f"docs/games/{name.split('-')[0]}.md"] = {"habits": habits(result)}
     for result in stored["armies"].values():

@@ -1,4 +1,4 @@
-"""Fills in the figures of docs/speed.md, and draws its plot: `python -m benchmarks.speed.page`."""
+"""Fills in the speeds in docs/speed.md and the README, and draws the plot: `python -m benchmarks.speed.page`."""
 
 import itertools
 from statistics import median
@@ -8,7 +8,7 @@ from . import plot, results
 from .parts import ROLLOUTS, UNIT
 from .worker import ROOT
 
-PAGE, PLOT = ROOT / "docs/speed.md", ROOT / "docs/images/speed.svg"
+README, PAGE, PLOT = ROOT / "README.md", ROOT / "docs/speed.md", ROOT / "docs/images/speed.svg"
 BATCH = "batch of 1,024"
 BUSY = 0.2  # cores
 
@@ -28,7 +28,7 @@ def ratios(ours, theirs, factor=1):
 
 
 def compared(data):
-    """(library, game, path, facts, rates): our batch and AEC loop, the unit, and each peer's fastest path."""
+    """(library, game, path, facts, rates): our batch and AEC loop, the yardstick, and each peer's fastest path."""
     rows = []
     for (library, game), group in itertools.groupby(data, lambda key: key.split("/")[:2]):
         keys = [key for key in group if "rates" in data[key] and key != ROLLOUTS]
@@ -48,7 +48,7 @@ def throughput(data):
         sizes = facts["observation"], facts["actions"], f"{facts['length']:.0f}" if facts["length"] else "unknown"
         speeds = number(median(rates)), spread(ratios(rates, data[UNIT]["rates"]))
         rows.append((f"{library} {facts['version']}", game, path, *sizes, *speeds))
-    header = "library", "game", "path", "observation", "actions", "length", "decisions a second", "units"
+    header = "library", "game", "path", "observation", "actions", "length", "decisions a second", "x PettingZoo"
     failed = [f"- {key} could not be run: `{row['error']}`" for key, row in data.items() if "error" in row]
     return "\n\n".join(filter(None, [table(header, rows), "\n".join(failed)]))
 
@@ -59,13 +59,28 @@ def our_rates(data):
         yield game.title(), lambda path, game=game: data[f"Ludarium/{game}/{path}"]["rates"]
 
 
+def headline(data):
+    """For the README: our rates, and each peer's fastest path for two of its games."""
+    rows = [(game, *(number(median(of(path))) for path in (BATCH, "AEC"))) for game, of in our_rates(data)]
+    parts = [table(("game", f"in a {BATCH} games", "one game, through PettingZoo's API"), rows)]
+    fastest = {}
+    for library, game, _, _, rates in compared(data):
+        if game in ("connect four", "backgammon"):
+            peers = fastest.setdefault(game, {})
+            peers[library] = max(median(rates), peers.get(library, 0))
+    lines = [
+        f"- {game}: " + ", ".join(f"{library} {number(rate)}" for library, rate in peers.items())
+        for game, peers in fastest.items()
+    ]
+    return "\n\n".join([*parts, "For scale, other libraries' games in the same measurement:", "\n".join(lines)])
+
+
 def limit(data):
     rows = []
     for game, of in our_rates(data):
         times = (number(1e9 / median(of(path))) for path in (BATCH, "buffers"))
-        units, share = ratios(of("buffers"), data[UNIT]["rates"]), ratios(of(BATCH), of("buffers"), 100)
-        rows.append((game, *times, spread(units), spread(share, "%")))
-    return table(("game", "ns a decision", "ns to write alone", "that, in units", "the batch reaches"), rows)
+        rows.append((game, *times, spread(ratios(of(BATCH), of("buffers"), 100), "%")))
+    return table(("game", "ns a decision", "ns to write alone", "the batch reaches"), rows)
 
 
 def vector(data):
@@ -179,6 +194,7 @@ def current(parts):
     """Path -> the text that it should hold."""
     files = {PAGE: filled(PAGE, sections(parts))}
     if "throughput" in parts:
+        files[README] = filled(README, {"speed": headline(parts["throughput"]["data"])})
         files[PLOT] = plot.draw(
             [
                 (f"{library} {game}, {path}", library == "Ludarium", min(rates), median(rates), max(rates))

@@ -5,15 +5,28 @@ import json
 import numpy as np
 import pytest
 from benchmarks.baselines import armies, facts, habits, learning, page, results, shipped
-from benchmarks.baselines.playing import TABLES, deals, game_at, play, ratio, state_after
+from benchmarks.baselines.playing import DEFAULT_TABLES, TABLES, deals, game_at, play, ratio, state_after
 
 import ludarium
+import search_strength
 from ludarium_training.benchmarking import PROTOCOLS
 
 
 def test_the_pages_are_current():
     for path, text in page.current().items():
         assert path.read_text(encoding="utf-8") == text, "run: python -m benchmarks.baselines.page"
+
+
+def test_the_readmes_figures_are_the_stored_ones():
+    readme = page.current()[page.ROOT / "README.md"]
+    for table in DEFAULT_TABLES:
+        assert f" {page.share(results.read(results.PUBLISHED, 'strength')[table])} |" in readme
+
+
+def test_the_search_page_shows_the_stored_results():
+    tables = search_strength.tables(search_strength.read(search_strength.RESULTS)).split("\n\n")
+    text = (page.ROOT / "docs/search.md").read_text(encoding="utf-8")
+    assert [table for table in tables if table not in text] == []
 
 
 @pytest.mark.parametrize("part", ["strength", "habits", "armies", "exploiter", "protocol"])

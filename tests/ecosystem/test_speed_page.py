@@ -14,6 +14,12 @@ def test_the_page_and_its_plot_are_current():
         assert path.read_text(encoding="utf-8") == text, "run: python -m benchmarks.speed.page"
 
 
+def test_the_readme_follows_the_stored_rates():
+    parts = results.read(results.PUBLISHED)
+    parts["throughput"]["data"][f"Ludarium/aleph/{page.BATCH}"]["rates"] = [1, 2, 3, 7_654_321, 1e7, 2e7, 3e7]
+    assert "| Aleph | 7,650,000 |" in page.current(parts)[page.README]
+
+
 def test_a_peer_that_could_not_be_run_is_named_and_has_no_figure():
     parts = copy.deepcopy(results.read(results.PUBLISHED))
     data = parts["throughput"]["data"]

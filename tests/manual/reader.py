@@ -104,6 +104,7 @@ class Reader:
         monkeypatch.setattr("ludarium_training.cli.serving.serve", _open_page)
         monkeypatch.setattr("builtins.input", self._one_move)
         monkeypatch.setenv("LUDARIUM_TRACEBACK", "1")
+        monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # starting workers would cost more than these few games
         for name in OWN_MODULES:
             monkeypatch.setitem(sys.modules, name, self._module)
         _scale_down(monkeypatch)

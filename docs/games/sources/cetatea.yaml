@@ -27,7 +27,7 @@ C6:
   mark: T
   clauses: {another pawn stands there: H, goes below 0: H}
   narrows: >-
-    The text applies the index or the effect ("indice sau efect") of the square reached, and describes no effect. Our
+    The text applies the index or the effect ("efect") of the square reached, and describes no effect. Our
     board has indices only: no square has an effect, and components cannot give it one. The text also applies the index
     before any conflict. Here a pawn that lands on another pawn skips the index and meets that pawn.
 C7:
