@@ -7,6 +7,7 @@ import pytest
 
 from games.alea.alea_scene import Scene
 from ludarium.games.alea.schema import CARD_NAMES
+from ludarium.render import Picture
 
 
 def shown(scene, seat):
@@ -168,3 +169,42 @@ def test_an_observation_is_relative_to_its_seat():
     for shift in (1, 2, 3):
         for seat in range(4):
             assert (scene(shift).observe((seat + shift) % 4) == scene(0).observe(seat)).all()
+
+
+def last_pick():
+    """The game's last decision. Seat 0 holds Colony, seat 1 two Triumphs and Census, and Oratory has left the game."""
+    scene = senate(["colony", "census", "oratory"], "colony", "census").owns(1, cards=["triumph", "triumph"])
+    scene.table.round = scene.box.rounds - 1
+    return scene.offer("patrician", "red man 1").rolls(2, "1").play("forum 1")
+
+
+@pytest.mark.parametrize("seat", [None, 0, 1, 2, 3])
+def test_the_senate_cards_held_are_revealed_to_all_at_the_end(seat):
+    state = last_pick().state
+    before = state.copy()
+    state.step("patrician red man 1")
+    assert [(event.kind, event.seat, event.values[0], event.text) for event in state.events(seat)[-4:]] == [
+        ("card_revealed", 0, 0, "Player 0 reveals Colony."),
+        ("card_revealed", 1, 6, "Player 1 reveals Census."),
+        ("card_revealed", 1, 12, "Player 1 reveals Triumph."),
+        ("card_revealed", 1, 12, "Player 1 reveals Triumph."),
+    ]
+    lines = state.describe(seat).splitlines()
+    hands = [line.removeprefix("  Senate cards: ") for line in lines if line.startswith("  Senate cards: ")]
+    assert hands == ["colony", "census, triumph, triumph", "none", "none"]
+    assert all(f"P{other}: {points} points;" in state.describe(seat) for other, points in enumerate(state.scores))
+    assert all(f">{name}<" in Picture(state, seat).svg() for name in ("Colony", "Census", "Triumph"))
+    assert ("triumph" in all_shown(before, seat)) == (seat == 1)
+    assert ("oratory" in all_shown(state, seat)) == (seat in (0, 1))
+
+
+def all_shown(state, seat):
+    events = [event.text for event in state.events(seat)]
+    return " ".join([state.describe(seat), *events, Picture(state, seat).svg()]).lower()
+
+
+def test_kept_fortuna_tiles_are_face_up():
+    state = temple(3).rolls(0, "1").play("forum 1").state
+    assert "Player 2 keeps a Fortuna tile worth 3." in [event.text for event in state.events()]
+    assert "Fortuna tiles 1 worth 3" in state.describe()
+    assert "1 Fortuna tile worth 3" in Picture(state).svg()

@@ -300,7 +300,8 @@ class AleaPainter(Painter[Table, AleaNarrator]):
     def estate(self, seat: int, height: float) -> None:
         state, box, player = self.state, self.box, self.state.players[seat]
         estate, known = player.estate, self.over or seat == self.seat
-        note = f"{counted(estate.tokens, 'token')}, Fortuna worth {estate.fortuna_points}"
+        fortuna = f"{counted(estate.fortuna_tiles, 'Fortuna tile')} worth {estate.fortuna_points}"
+        note = f"{counted(estate.tokens, 'token')}, {fortuna}"
         panel = self.seat_panel(seat, height, 1, note + (", began the round" if seat == state.starter else ""))
         points = score(state, box, seat) if known else open_score(state, seat)
         panel.text(WIDTH - 14, 20, counted(points, "point"), 15, INK, "end", bold=True)

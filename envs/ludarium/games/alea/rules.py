@@ -129,6 +129,16 @@ def pass_turn(state: Table, box: Box) -> bool:
 
 
 @kernel
+def end_game(state: Table, box: Box) -> None:
+    """The Senate cards are turned face up to be scored (A16). Those that left the game stay unseen (A12)."""
+    state.seat = OVER
+    for seat in range(box.num_players):
+        for kind in range(KINDS):
+            for _ in range(state.players[seat].estate.cards[kind]):
+                emit(state, Told.CARD_REVEALED, seat, kind)
+
+
+@kernel
 def apply(state: Table, box: Box, action: int) -> None:
     actions = box.actions
     if state.phase != Phase.SENATE:
@@ -141,7 +151,7 @@ def apply(state: Table, box: Box, action: int) -> None:
     elif not play(state, box, action):
         award_tokens(state, box)
         if state.round + 1 == box.rounds:
-            state.seat = OVER
+            end_game(state, box)
         else:
             state.round += 1
             begin_round(state, box)

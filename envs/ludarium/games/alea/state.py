@@ -61,6 +61,7 @@ class Told(IntEnum):
     CARD_KEPT = 9  # kind; secret
     CARD_TAKEN = 10
     TOKENS = 11  # tokens earned
+    CARD_REVEALED = 12  # kind
 
 
 class Actions(Record):

@@ -7,7 +7,7 @@ from ludarium.games.alea.knowledge import is_choosing_card, tiles_drawn, unseen_
 from ludarium.games.alea.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.schema import CARD_NAMES, AleaComponents
 from ludarium.games.alea.scoring import card_points, house, new_housing, open_score, score
-from ludarium.games.alea.state import BY_FACE, CARDS_DRAWN, GREY, Box, Offer, Phase, Table, Told
+from ludarium.games.alea.state import BY_FACE, CARDS_DRAWN, GREY, Box, Estate, Offer, Phase, Table, Told
 
 COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "grey")
 CARD_TITLES = tuple(name.replace("_", " for ").capitalize() for name in CARD_NAMES)
@@ -37,6 +37,10 @@ def _straight(low: int, length: int) -> str:
 
 def _dice(counts: list[int]) -> str:
     return " ".join(str(face) for face in range(1, BY_FACE) for _ in range(counts[face]))
+
+
+def _cards(estate: Estate) -> str:
+    return listing(name for name, count in zip(CARD_NAMES, estate.cards, strict=True) for _ in range(count))
 
 
 class AleaNarrator(Narrator[Table, Box, AleaComponents]):
@@ -104,6 +108,8 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
                 return f"{who} keeps a Senate card."
             case Told.TOKENS:
                 return f"{who} earns {counted(a, 'token')}."
+            case Told.CARD_REVEALED:
+                return f"{who} reveals {CARD_TITLES[a]}."
 
     def _buildings(self, state: Table) -> list[str]:
         players = list(enumerate(state.players[: self.box.num_players]))
@@ -130,21 +136,23 @@ class AleaNarrator(Narrator[Table, Box, AleaComponents]):
         estate, ranks = player.estate, box.patrician_ranks
         provinces = [self.province(t) for t in range(box.province_kinds) for _ in range(player.province_tiles[t])]
         held = [tile for tile in range(box.patrician_kinds) if estate.patricians[tile // ranks] >> tile % ranks & 1]
-        return [
-            f"P{seat}: {open_score(state, seat)} points without cards; in hand {player.hand}, "
+        over = state.seat == OVER
+        points = f"{score(state, box, seat)} points" if over else f"{open_score(state, seat)} points without cards"
+        lines = [
+            f"P{seat}: {points}; in hand {player.hand}, "
             f"Latrine {player.latrine}, tokens {estate.tokens}, Senate cards {player.card_count}, "
             f"Fortuna tiles {estate.fortuna_tiles} worth {estate.fortuna_points}",
             f"  provinces: {listing(provinces)}",
             f"  patricians: {listing([self.patrician(tile) for tile in held])}",
         ]
+        return [*lines, f"  Senate cards: {_cards(estate)}"] if over else lines
 
     def _secrets(self, state: Table, seat: int) -> list[str]:
         box, player = self.box, state.players[seat]
-        cards = [name for name, count in zip(CARD_NAMES, player.estate.cards, strict=True) for _ in range(count)]
         drawn = [str(box.fortuna_value[kind]) for kind in range(box.fortuna_kinds) for _ in range(player.drawn[kind])]
         lines = [
             f"You are P{seat}, with {score(state, box, seat)} points.",
-            f"  your Senate cards: {listing(cards)}",
+            f"  your Senate cards: {_cards(player.estate)}",
             f"  your Fortuna tiles this round: {listing(drawn)}",
         ]
         for sitting in state.sittings[: state.num_sittings]:
