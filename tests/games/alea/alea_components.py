@@ -1,6 +1,6 @@
 """Random components of Alea, for property tests."""
 
-from ludarium.games.alea.schema import CARD_NAMES
+from ludarium.games.alea.rules.components import CARD_NAMES
 
 
 def random_components(rng, num_players):

@@ -4,8 +4,8 @@ from functools import cache
 
 import ludarium
 from ludarium.authoring import OVER
-from ludarium.games.alea import awards, scoring
-from ludarium.games.alea.schema import CARD_NAMES
+from ludarium.games.alea.rules import awards, scoring
+from ludarium.games.alea.rules.components import CARD_NAMES
 
 
 @cache

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from games.alea.alea_scene import Scene, alea
-from ludarium.games.alea import threats
-from ludarium.games.alea.placing import straight_number
+from ludarium.games.alea.analysis import odds
+from ludarium.games.alea.rules.placing import straight_number
 
 CONTEXT = ("fewest_dice", "rival_dice", "rounds_left")
 
@@ -90,14 +90,12 @@ def test_the_chances_of_a_throw_are_those_of_counting_all_throws():
     throws = list(itertools.product(range(1, 7), repeat=4))
     for size, face in itertools.product(range(1, 6), range(1, 7)):
         better = [any((throw.count(shown), shown) > (size, face) for shown in throw) for throw in throws]
-        assert threats.BEATS_GROUP[4, size * 7 + face] == pytest.approx(np.mean(better), abs=1e-6)
-    assert threats.BEATS_DIE[4, 2] == pytest.approx(np.mean([min(throw) <= 2 for throw in throws]))
+        assert odds.BEATS_GROUP[4, size * 7 + face] == pytest.approx(np.mean(better), abs=1e-6)
+    assert odds.BEATS_DIE[4, 2] == pytest.approx(np.mean([min(throw) <= 2 for throw in throws]))
     over_345 = [{4, 5, 6} <= set(throw) or sorted(throw) in ([1, 2, 3, 4], [2, 3, 4, 5]) for throw in throws]
-    assert threats.BEATS_STRAIGHT[4, 0, straight_number(3, 3)] == pytest.approx(np.mean(over_345))
+    assert odds.BEATS_STRAIGHT[4, 0, straight_number(3, 3)] == pytest.approx(np.mean(over_345))
     from_12 = [{3, 4} <= set(throw) for throw in throws]
-    assert threats.BEATS_STRAIGHT[4, 1 + straight_number(1, 2), straight_number(3, 3)] == pytest.approx(
-        np.mean(from_12)
-    )
+    assert odds.BEATS_STRAIGHT[4, 1 + straight_number(1, 2), straight_number(3, 3)] == pytest.approx(np.mean(from_12))
 
 
 def test_a_tile_that_nobody_else_can_house_is_due_even_to_the_last_column():

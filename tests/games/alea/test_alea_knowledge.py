@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from games.alea.alea_scene import Scene
-from ludarium.games.alea.schema import CARD_NAMES
+from ludarium.games.alea.rules.components import CARD_NAMES
 from ludarium.render import Picture
 
 

@@ -8,7 +8,7 @@ import pytest
 import ludarium
 from games.alea.alea_components import random_components
 from games.alea.alea_scene import alea
-from ludarium.games.alea.state import Phase
+from ludarium.games.alea.rules.state import Phase
 
 
 def games():

@@ -8,8 +8,8 @@ import pytest
 
 import ludarium
 from games.alea.alea_scene import Scene, alea
-from ludarium.games.alea.scoring import house, new_estate, new_housing
-from ludarium.games.alea.state import GREY, Card
+from ludarium.games.alea.rules.scoring import house, new_estate, new_housing
+from ludarium.games.alea.rules.state import GREY, Card
 
 
 def score(**estate):

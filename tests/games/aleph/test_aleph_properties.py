@@ -9,7 +9,7 @@ import pytest
 import ludarium
 from games.aleph.aleph_components import random_components
 from games.aleph.aleph_scene import aleph, choices, seen
-from ludarium.games.aleph.state import MAX_KINDS
+from ludarium.games.aleph.rules.state import MAX_KINDS
 
 LINES = {"straight": ((0, 1), (1, 0), (0, -1), (-1, 0)), "diagonal": ((1, 1), (1, -1), (-1, 1), (-1, -1))}
 

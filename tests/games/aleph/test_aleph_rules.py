@@ -20,7 +20,7 @@ from games.aleph.aleph_scene import (
     strike,
     told,
 )
-from ludarium.games.aleph.state import ROLL_OFF_STREAM
+from ludarium.games.aleph.rules.state import ROLL_OFF_STREAM
 
 KILL = (10, 1, 1)
 MISS = (1,)

@@ -1,63 +1,59 @@
-"""Alea Iacta Est: dice placement for 2 to 5 players. The rulebook is `docs/games/alea.md`."""
+"""Alea Iacta Est: dice placement for 2 to 5 players. The rulebook is `rulebook.md`."""
 
 from pathlib import Path
 
 from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
-from ludarium.core.rulebook import shipped
-from ludarium.games.alea import (
-    bot,
-    features,
-    guide,
-    knowledge,
-    observe,
-    rules,
-    schema,
-    scoring,
-    spaces,
-    state,
-    text,
-    traits,
-)
+from ludarium.games.alea.bot import heuristic
+from ludarium.games.alea.encoding import actions, observation
+from ludarium.games.alea.features import fill, record
+from ludarium.games.alea.rules import components, hidden, scoring, state, turns
+from ludarium.games.alea.search import guide, traits
+from ludarium.games.alea.show import text
 
 _HERE = Path(__file__).parent
-
-RETAIL = {"equal_turns": True, "temple": {2: False, 3: False}, "forum_columns": {2: 4}, "senate_winners": {2: 1}}
 
 DEFINITION = Definition(
     id="alea-v0",
     title="Alea Iacta Est",
     players=(2, 3, 4, 5),
     default_players=4,
-    schema=schema.AleaComponents,
+    schema=components.AleaComponents,
     components=_HERE / "components.yaml",
-    unpack=schema.unpack,
-    actions=spaces.actions,
-    observation=spaces.observation,
+    unpack=components.unpack,
+    actions=actions.blocks,
+    observation=observation.blocks,
     rules=Rules(
-        position=state.Table,
+        position=state.AleaPosition,
         box=state.Box,
-        start=rules.start,
-        legal=rules.legal,
-        apply=rules.apply,
-        observe=observe.observe,
-        resample=knowledge.resample,
+        start=turns.start,
+        legal=turns.legal,
+        apply=turns.apply,
+        observe=observation.observe,
+        resample=hidden.resample,
         score=scoring.score,
         standing=scoring.standing,
     ),
     narrator=text.AleaNarrator,
     margin_scale=20,
-    variants={"retail": RETAIL},
-    features=ActionFeatures(spaces.Features, features.fill),
-    bot=Bot(bot.Constants, _HERE / "bot.json", bot.choose),
+    variants={
+        "retail": {
+            "equal_turns": True,
+            "temple": {2: False, 3: False},
+            "forum_columns": {2: 4},
+            "senate_winners": {2: 1},
+        }
+    },
+    features=ActionFeatures(record.Features, fill.fill),
+    bot=Bot(heuristic.Constants, _HERE / "bot/bot.json", heuristic.choose),
     guide=Guide(
         rate=guide.rate,
         play=guide.play,
         stage=guide.stage,
         traits=traits.Traits,
         measure=traits.measure,
-        weights=_HERE / "evaluation.json",
+        weights=_HERE / "search/evaluation.json",
         spread=0.8,
     ),
-    picture="ludarium.games.alea.picture:AleaPainter",
-    rulebook=shipped("alea"),
+    picture="ludarium.games.alea.show.picture:AleaPainter",
+    rulebook=Path(__file__).with_name("rulebook.md"),
 )

@@ -1,10 +1,14 @@
-"""Aleph: a skirmish of two armies. The rulebook is `docs/games/aleph.md`."""
+"""Aleph: a skirmish of two armies. The rulebook is `rulebook.md`."""
 
 from pathlib import Path
 
 from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
-from ludarium.core.rulebook import shipped
-from ludarium.games.aleph import bot, features, guide, knowledge, observe, rules, schema, spaces, state, text, traits
+from ludarium.games.aleph.bot import heuristic
+from ludarium.games.aleph.encoding import actions, observation
+from ludarium.games.aleph.features import fill, record
+from ludarium.games.aleph.rules import components, hidden, scoring, state, turns
+from ludarium.games.aleph.search import guide, traits
+from ludarium.games.aleph.show import text
 
 _HERE = Path(__file__).parent
 
@@ -13,38 +17,38 @@ DEFINITION = Definition(
     title="Aleph",
     players=(2,),
     default_players=2,
-    schema=schema.AlephComponents,
+    schema=components.AlephComponents,
     components=_HERE / "components.yaml",
-    unpack=schema.unpack,
-    actions=spaces.actions,
-    observation=spaces.observation,
+    unpack=components.unpack,
+    actions=actions.blocks,
+    observation=observation.blocks,
     rules=Rules(
-        position=state.Table,
+        position=state.AlephPosition,
         box=state.Box,
-        start=rules.start,
-        legal=rules.legal,
-        apply=rules.apply,
-        observe=observe.observe,
-        resample=knowledge.resample,
-        score=rules.score,
-        standing=rules.standing,
+        start=turns.start,
+        legal=turns.legal,
+        apply=turns.apply,
+        observe=observation.observe,
+        resample=hidden.resample,
+        score=scoring.score,
+        standing=scoring.standing,
     ),
     narrator=text.AlephNarrator,
     margin_scale=40,
     variants={"siege": {"at_limit": "holder"}},
-    features=ActionFeatures(features.Features, features.fill),
-    bot=Bot(bot.Constants, _HERE / "bot.json", bot.choose),
+    features=ActionFeatures(record.Features, fill.fill),
+    bot=Bot(heuristic.Constants, _HERE / "bot/bot.json", heuristic.choose),
     guide=Guide(
         rate=guide.rate,
-        play=bot.choose,
+        play=heuristic.choose,
         stage=guide.stage,
         traits=traits.Traits,
         measure=traits.measure,
-        weights=_HERE / "evaluation.json",
+        weights=_HERE / "search/evaluation.json",
         situation=guide.situation,
         horizon=2,
         spread=0.5,
     ),
-    picture="ludarium.games.aleph.picture:AlephPainter",
-    rulebook=shipped("aleph"),
+    picture="ludarium.games.aleph.show.picture:AlephPainter",
+    rulebook=Path(__file__).with_name("rulebook.md"),
 )

@@ -1,0 +1,1 @@
+"""Alea as numbers: actions and observations."""

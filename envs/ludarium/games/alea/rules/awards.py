@@ -1,0 +1,243 @@
+"""A11 to A15: who wins what when a round ends."""
+
+from typing import Annotated
+
+from ludarium.authoring import NOBODY, Array, Record, clear, draw, emit, kernel, scratch
+from ludarium.games.alea.rules.placing import straight_number
+from ludarium.games.alea.rules.scoring import rescore
+from ludarium.games.alea.rules.state import (
+    BY_FACE,
+    CARD_STREAM,
+    CARDS_DRAWN,
+    MAX_PLAYERS,
+    AleaPosition,
+    Box,
+    Estate,
+    EventKind,
+    Offer,
+    Phase,
+    Sitting,
+)
+
+
+@kernel
+def award_temple(state: AleaPosition, box: Box) -> None:
+    """A11. The top bidder keeps the two highest tiles, and every other bidder one."""
+    for seat in range(box.num_players):
+        player = state.players[seat]
+        if player.temple_dice:
+            keep = 2 if seat == state.top_bidder else 1
+            for kind in range(box.fortuna_kinds - 1, -1, -1):
+                while keep and player.drawn[kind]:
+                    keep -= 1
+                    player.drawn[kind] -= 1
+                    player.estate.fortuna_tiles += 1
+                    player.estate.fortuna_points += box.fortuna_value[kind]
+                    emit(state, EventKind.FORTUNA_KEPT, seat, box.fortuna_value[kind])
+                state.fortuna_supply[kind] += player.drawn[kind]
+                player.drawn[kind] = 0
+            player.temple_dice = player.temple_sum = 0
+            rescore(player, box)
+    state.top_bidder = NOBODY
+
+
+@kernel
+def straight_rank(state: AleaPosition, box: Box, low: int, length: int) -> int:
+    """A12. How many straights in the Senate beat this one."""
+    rank = 0
+    for seat in range(box.num_players):
+        other = state.players[seat]
+        if other.straight_length:
+            rank += straight_number(other.straight_low, other.straight_length) > straight_number(low, length)
+    return rank
+
+
+@kernel
+def sort_unpicked(sitting: Sitting) -> None:
+    """So that their order keeps no secret."""
+    cards = sitting.cards
+    for end in range(CARDS_DRAWN - 1, sitting.picks, -1):
+        for index in range(sitting.picks, end):
+            if cards[index] > cards[index + 1]:
+                cards[index], cards[index + 1] = cards[index + 1], cards[index]
+
+
+@kernel
+def show_cards(state: AleaPosition, sitting: Sitting, seat: int) -> None:
+    state.phase, state.seat = Phase.SENATE, seat
+    for index in range(sitting.picks, CARDS_DRAWN):
+        emit(state, EventKind.CARD_SEEN, seat, sitting.cards[index], seen_by=seat)
+
+
+@kernel
+def open_senate(state: AleaPosition, box: Box) -> bool:
+    """A12. Whether there is a straight, whose owner then has three cards to choose from."""
+    first = second = NOBODY
+    for seat in range(box.num_players):
+        player = state.players[seat]
+        if player.straight_length:
+            rank = straight_rank(state, box, player.straight_low, player.straight_length)
+            if rank == 0:
+                first = seat
+            elif rank < box.senate_winners:
+                second = seat
+    if first == NOBODY:
+        return False
+    for seat in range(box.num_players):
+        if seat != first and seat != second:
+            player = state.players[seat]
+            player.latrine += player.straight_length
+            player.straight_low = player.straight_length = 0
+    sitting = state.sittings[state.num_sittings]
+    state.num_sittings += 1
+    sitting.first, sitting.second = first, second
+    for index in range(CARDS_DRAWN):
+        sitting.cards[index] = draw(state.streams[CARD_STREAM], state.deck)
+    sort_unpicked(sitting)
+    show_cards(state, sitting, first)
+    return True
+
+
+@kernel
+def keep_card(state: AleaPosition, box: Box, kind: int) -> bool:
+    """A12. Whether a second player now chooses."""
+    seat = state.seat
+    player, sitting = state.players[seat], state.sittings[state.num_sittings - 1]
+    index = sitting.picks
+    while sitting.cards[index] != kind:
+        index += 1
+    sitting.cards[index], sitting.cards[sitting.picks] = sitting.cards[sitting.picks], kind
+    sitting.picks += 1
+    sort_unpicked(sitting)
+    player.estate.cards[kind] += 1
+    player.card_count += 1
+    player.straight_low = player.straight_length = 0
+    rescore(player, box)
+    emit(state, EventKind.CARD_TAKEN, seat)
+    emit(state, EventKind.CARD_KEPT, seat, kind, seen_by=seat)
+    if sitting.picks == 1 and sitting.second != NOBODY:
+        show_cards(state, sitting, sitting.second)
+        return True
+    return False
+
+
+@kernel
+def group_strength(face: int, size: int) -> int:
+    """A13. Groups rank by size, then by face."""
+    return size * BY_FACE + face if size else 0
+
+
+class Ranking(Record):
+    """The Castrum's groups from the best down."""
+
+    count: int
+    strengths: Annotated[Array[int], MAX_PLAYERS * BY_FACE]
+    owners: Annotated[Array[int], MAX_PLAYERS * BY_FACE]
+
+
+new_ranking = scratch(Ranking)
+
+
+@kernel
+def rank_groups(state: AleaPosition, box: Box, ranking: Ranking) -> None:
+    for seat in range(box.num_players):
+        for face in range(1, BY_FACE):
+            if state.players[seat].groups[face]:
+                strength, index = group_strength(face, state.players[seat].groups[face]), ranking.count
+                while index and ranking.strengths[index - 1] < strength:
+                    ranking.strengths[index] = ranking.strengths[index - 1]
+                    ranking.owners[index] = ranking.owners[index - 1]
+                    index -= 1
+                ranking.strengths[index], ranking.owners[index] = strength, seat
+                ranking.count += 1
+
+
+@kernel
+def best_group(state: AleaPosition, box: Box) -> tuple[int, int]:
+    """The owner (or `NOBODY`) and the face of the best group in the Castrum."""
+    best, owner = 0, NOBODY
+    for seat in range(box.num_players):
+        for face in range(1, BY_FACE):
+            strength = group_strength(face, state.players[seat].groups[face])
+            if strength > best:
+                best, owner = strength, seat
+    return owner, best % BY_FACE
+
+
+@kernel
+def call_castrum(state: AleaPosition, box: Box) -> bool:
+    """A13. Whether a group's owner now takes a province. If not, the groups that are left go to the Latrine."""
+    owner, _ = best_group(state, box)
+    if owner != NOBODY and state.provinces.count:
+        state.phase, state.seat = Phase.CASTRUM, owner
+        return True
+    for seat in range(box.num_players):
+        player = state.players[seat]
+        for face in range(1, BY_FACE):
+            player.latrine += player.groups[face]
+            player.groups[face] = 0
+    clear(state.provinces)
+    return False
+
+
+@kernel
+def remove_tile(offer: Offer, tile: int) -> None:
+    index = 0
+    while offer.tiles[index] != tile:
+        index += 1
+    offer.count -= 1
+    offer.tiles[index] = offer.tiles[offer.count]
+
+
+@kernel
+def add_province(estate: Estate, box: Box, tile: int) -> None:
+    estate.provinces[box.province_colour[tile]] += 1
+    estate.province_points += box.province_value[tile]
+
+
+@kernel
+def add_patrician(estate: Estate, box: Box, tile: int) -> None:
+    estate.patricians[tile // box.patrician_ranks] |= 1 << tile % box.patrician_ranks
+
+
+@kernel
+def take_province(state: AleaPosition, box: Box, tile: int) -> None:
+    player = state.players[state.seat]
+    player.groups[best_group(state, box)[1]] = 0
+    remove_tile(state.provinces, tile)
+    player.province_tiles[tile] += 1
+    add_province(player.estate, box, tile)
+    rescore(player, box)
+
+
+@kernel
+def call_forum(state: AleaPosition) -> bool:
+    """A14. Whether the leftmost die's owner now takes a patrician."""
+    if state.forum.count:
+        state.phase, state.seat = Phase.FORUM, state.forum.owners[0]
+        return True
+    clear(state.patricians)
+    return False
+
+
+@kernel
+def take_patrician(state: AleaPosition, box: Box, tile: int) -> None:
+    player, forum = state.players[state.seat], state.forum
+    forum.count -= 1
+    for index in range(forum.count):
+        forum.faces[index], forum.owners[index] = forum.faces[index + 1], forum.owners[index + 1]
+    remove_tile(state.patricians, tile)
+    player.patrician_tiles[tile] = 1
+    add_patrician(player.estate, box, tile)
+    rescore(player, box)
+
+
+@kernel
+def award_tokens(state: AleaPosition, box: Box) -> None:
+    """A15. One for every die in the Latrine or still in hand."""
+    for seat in range(box.num_players):
+        player = state.players[seat]
+        if player.latrine + player.hand:
+            player.estate.tokens += player.latrine + player.hand
+            emit(state, EventKind.TOKENS, seat, player.latrine + player.hand)
+        player.latrine = player.hand = 0

@@ -1,0 +1,79 @@
+"""What a seat knows of the Fortuna tiles and the Senate cards, and how the rest is drawn again."""
+
+from ludarium.authoring import NOBODY, Stream, below, draw, kernel
+from ludarium.games.alea.rules.awards import sort_unpicked
+from ludarium.games.alea.rules.scoring import rescore
+from ludarium.games.alea.rules.state import CARDS_DRAWN, AleaPosition, Box, Sitting
+
+
+@kernel
+def fortuna_unseen(state: AleaPosition, box: Box, seat: int, kind: int) -> int:
+    """The tiles of one kind that, for all this seat knows, are in the supply or drawn by the others."""
+    tiles = state.fortuna_supply[kind]
+    for other in range(box.num_players):
+        if other != seat:
+            tiles += state.players[other].drawn[kind]
+    return tiles
+
+
+@kernel
+def tiles_drawn(state: AleaPosition, box: Box, seat: int) -> int:
+    tiles = 0
+    for kind in range(box.fortuna_kinds):
+        tiles += int(state.players[seat].drawn[kind])
+    return tiles
+
+
+@kernel
+def unseen_cards(sitting: Sitting, seat: int) -> int:
+    """How many of a sitting's cards this seat never saw. They are the first ones."""
+    if seat == sitting.first:
+        return 0
+    return 1 if seat == sitting.second and sitting.picks else CARDS_DRAWN
+
+
+@kernel
+def resample_fortuna(state: AleaPosition, box: Box, seat: int, stream: Stream) -> None:
+    for kind in range(box.fortuna_kinds):
+        state.fortuna_supply[kind] = fortuna_unseen(state, box, seat, kind)
+    for other in range(box.num_players):
+        if other != seat:
+            tiles, drawn = tiles_drawn(state, box, other), state.players[other].drawn
+            drawn.fill(0)
+            for _ in range(tiles):
+                drawn[draw(stream, state.fortuna_supply)] += 1
+
+
+@kernel
+def resample_cards(state: AleaPosition, box: Box, seat: int, stream: Stream) -> None:
+    for number in range(state.num_sittings):
+        sitting = state.sittings[number]
+        for index in range(unseen_cards(sitting, seat)):
+            state.deck[sitting.cards[index]] += 1
+    for other in range(box.num_players):
+        state.players[other].estate.cards.fill(0)
+    for number in range(state.num_sittings):
+        sitting = state.sittings[number]
+        cards = sitting.cards
+        for index in range(unseen_cards(sitting, seat)):
+            cards[index] = draw(stream, state.deck)
+        if seat == sitting.first and sitting.picks == 2:  # it saw these two, but not which was kept
+            low, high = min(cards[1], cards[2]), max(cards[1], cards[2])
+            cards[1], cards[2] = (low, high) if below(stream, 2) else (high, low)
+        sort_unpicked(sitting)
+        for pick in range(sitting.picks):
+            state.players[sitting.second if pick else sitting.first].estate.cards[cards[pick]] += 1
+    for other in range(box.num_players):
+        rescore(state.players[other], box)
+
+
+@kernel
+def resample(state: AleaPosition, box: Box, seat: int, stream: Stream) -> None:
+    """Unseen tiles and cards are drawn uniformly from those not seen, as if the others had picked at random."""
+    resample_fortuna(state, box, seat, stream)
+    resample_cards(state, box, seat, stream)
+
+
+@kernel
+def is_choosing_card(sitting: Sitting, seat: int) -> bool:
+    return seat == (sitting.first if sitting.picks == 0 else sitting.second if sitting.picks == 1 else NOBODY)

@@ -1,0 +1,99 @@
+"""What search's evaluation knows of a seat as a round begins."""
+
+import math
+
+from ludarium.authoring import Array, Record, kernel, place_of
+from ludarium.games.alea.bot.heuristic import Constants
+from ludarium.games.alea.rules.scoring import count_of, score
+from ludarium.games.alea.rules.state import COLOURS, GREY, MAN, WOMAN, AleaPosition, Box, Card
+
+
+class Traits(Record):
+    """All from `tokens_later` on are scaled by how much of the game is left."""
+
+    lead: float  # in points, over the table's mean
+    rounds: float
+    crowd: float  # 1 / players
+    has_temple: float
+    equal_turns: float
+    place: float  # in this round's order, from 0 to 1
+    starts: float  # rounds
+    tokens: float
+    few_tokens: float
+    odd_token: float
+    tokens_later: float
+    empty_provinces: float
+    beds: float
+    colours_with_beds: float
+    colours: float
+    grey: float
+    homeless: float
+    homeless_value: float
+    best_homeless: float  # the most that one more province would house
+    colonies: float
+    mandates: float
+    mandate_beds: float
+    mandate_homeless: float
+    conquest: float
+    expanse: float
+    expanse_to_gain: float
+    stronghold: float
+    census: float
+    census_odd: float
+    dynasty: float
+    marriage: float
+    marriage_singles: float
+    piety: float
+    thrift: float
+    thrift_tokens: float
+    oratory: float
+
+
+@kernel
+def doubt_of(rounds: float) -> float:
+    """In points, with so many rounds to come."""
+    return 2.5 * math.sqrt(rounds)
+
+
+@kernel
+def measure_estate(state: AleaPosition, seat: int, later: float, out: Traits) -> None:
+    estate, housing = state.players[seat].estate, state.players[seat].housing
+    cards, patricians, colours, singles = estate.cards, 0, 0, 0
+    for colour in range(COLOURS):
+        men, women = count_of(estate.patricians[colour * 2 + MAN]), count_of(estate.patricians[colour * 2 + WOMAN])
+        provinces = estate.provinces[colour]
+        patricians += men + women
+        colours += provinces > 0
+        singles += (men > 0) != (women > 0)
+        out.colours_with_beds += later * (int(men < provinces) + int(women < provinces))
+        out.best_homeless = max(out.best_homeless, later * (int(men > provinces) + int(women > provinces)))
+    out.tokens, out.few_tokens, out.odd_token = min(estate.tokens, 8), min(estate.tokens, 2), estate.tokens & 1
+    out.tokens_later, out.colours, out.grey = later * out.tokens, later * colours, later * estate.provinces[GREY]
+    out.empty_provinces = later * (housing.provinces - housing.occupied)
+    out.beds = later * (2 * housing.provinces - housing.housed)
+    out.homeless, out.homeless_value = later * (patricians - housing.housed), later * housing.homeless_value
+    mandates = min(cards[Card.MANDATE_MEN], 1) + min(cards[Card.MANDATE_WOMEN], 1)
+    out.colonies, out.mandates = later * cards[Card.COLONY], later * mandates
+    out.mandate_beds, out.mandate_homeless = mandates * out.beds, mandates * out.homeless_value
+    out.conquest, out.stronghold = later * cards[Card.CONQUEST], later * cards[Card.STRONGHOLD]
+    out.expanse, out.census = later * cards[Card.EXPANSE], later * cards[Card.CENSUS]
+    out.expanse_to_gain, out.census_odd = out.expanse * (COLOURS - colours), out.census * (patricians & 1)
+    out.dynasty, out.marriage = later * cards[Card.DYNASTY], later * cards[Card.MARRIAGE]
+    out.piety = later * cards[Card.PIETY]
+    out.thrift = later * cards[Card.THRIFT]
+    out.oratory = later * cards[Card.ORATORY]
+    out.marriage_singles, out.thrift_tokens = out.marriage * singles, out.thrift * (estate.tokens % 3)
+
+
+@kernel
+def measure(state: AleaPosition, box: Box, _c: Constants, traits: Array[Traits]) -> float:
+    players, rounds, mean = box.num_players, box.rounds - state.round, 0.0
+    for seat in range(players):
+        mean += score(state, box, seat) / players
+    for seat in range(players):
+        out, place = traits[seat], place_of(box, seat, state.starter)
+        out.lead, out.rounds, out.crowd = score(state, box, seat) - mean, min(rounds, 5), 1 / players
+        out.has_temple, out.equal_turns = box.has_temple, box.equal_turns
+        out.place, out.starts = place / (players - 1), (min(rounds, 5) + players - 1 - place) // players
+        measure_estate(state, seat, rounds / (rounds + 2), out)
+    return doubt_of(float(rounds))

@@ -1,0 +1,1 @@
+"""Alea in words and pictures."""

@@ -1,0 +1,202 @@
+"""Alea in words."""
+
+from ludarium.authoring import NOBODY, OVER, Narrator
+from ludarium.core.layout import locate
+from ludarium.core.wording import counted, listing
+from ludarium.games.alea.rules.components import CARD_NAMES, AleaComponents
+from ludarium.games.alea.rules.hidden import is_choosing_card, tiles_drawn, unseen_cards
+from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW
+from ludarium.games.alea.rules.scoring import card_points, house, new_housing, open_score, score
+from ludarium.games.alea.rules.state import (
+    BY_FACE,
+    CARDS_DRAWN,
+    GREY,
+    AleaPosition,
+    Box,
+    Estate,
+    EventKind,
+    Offer,
+    Phase,
+)
+
+COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "grey")
+CARD_TITLES = tuple(name.replace("_", " for ").capitalize() for name in CARD_NAMES)
+DEEDS = {
+    "temple": "adds dice that sum to {} to the Temple",
+    "senate": "now has {} in the Senate",
+    "castrum": "now has {} in the Castrum",
+    "forum": "places {} in the Forum",
+    "latrine": "puts a die in the Latrine",
+    "mark": "marks a {} for a re-roll",
+    "reroll": "spends a token to re-roll",
+    "province": "takes the province {}",
+    "patrician": "takes the patrician {}",
+}
+TASKS = {
+    Phase.PLACE: "place dice",
+    Phase.MARK: "mark more dice or re-roll",
+    Phase.SENATE: "keep a Senate card",
+    Phase.CASTRUM: "take a province",
+    Phase.FORUM: "take a patrician",
+}
+
+
+def _straight(low: int, length: int) -> str:
+    return "-".join(map(str, range(low, low + length)))
+
+
+def _dice(counts: list[int]) -> str:
+    return " ".join(str(face) for face in range(1, BY_FACE) for _ in range(counts[face]))
+
+
+def _cards(estate: Estate) -> str:
+    return listing(name for name, count in zip(CARD_NAMES, estate.cards, strict=True) for _ in range(count))
+
+
+class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
+    EVENTS = EventKind
+
+    def province(self, tile: int) -> str:
+        colour = self.box.province_colour[tile]
+        return "grey" if colour == GREY else f"{COLOUR_NAMES[colour]} {self.box.province_value[tile]}"
+
+    def patrician(self, tile: int) -> str:
+        sort, rank = divmod(tile, self.box.patrician_ranks)
+        return f"{COLOUR_NAMES[sort // 2]} {('man', 'woman')[sort % 2]} {self.box.patrician_value[rank]}"
+
+    def _name(self, action: int) -> str:
+        word, number = locate(self.box.actions, action)
+        match word:
+            case "temple" | "mark":
+                return f"{word} {number + 1}"
+            case "senate":
+                return f"senate {_straight(STRAIGHT_LOW[number], STRAIGHT_LENGTH[number])}"
+            case "castrum":
+                face, size = divmod(number, int(self.box.dice))
+                return f"castrum {'-'.join([str(face + 1)] * (size + 1))}"
+            case "forum":
+                return f"forum {f'{FORUM_LOW[number]}+' if FORUM_LOW[number] else ''}{FORUM_HIGH[number]}"
+            case "card":
+                return f"card {CARD_NAMES[number]}"
+            case "province":
+                return f"province {self.province(number)}"
+            case "patrician":
+                return f"patrician {self.patrician(number)}"
+        return word
+
+    def _deed(self, action: int) -> str:
+        word, _, detail = self._name(action).partition(" ")
+        return DEEDS[word].format(detail)
+
+    def action_name(self, state: AleaPosition, action: int) -> str:
+        return self._name(action)
+
+    def event_text(self, kind: int, seat: int, a: int, b: int, c: int) -> str:
+        who = f"Player {seat}"
+        match EventKind(kind):
+            case EventKind.ROUND:
+                return f"Round {a} begins."
+            case EventKind.PROVINCE_LAID:
+                return f"The province {self.province(a)} is laid out."
+            case EventKind.PATRICIAN_LAID:
+                return f"The patrician {self.patrician(a)} is laid out."
+            case EventKind.ROLL:
+                return f"{who}'s dice show {_dice([a << 4 >> 4 * face & 15 for face in range(BY_FACE)])}."
+            case EventKind.ACTION:
+                return f"{who} {self._deed(a)}."
+            case EventKind.FORTUNA_DRAWN:
+                return f"{who} draws a Fortuna tile worth {a}."
+            case EventKind.PUSHED_OUT:
+                return f"{who}'s {a} is pushed out of the Forum."
+            case EventKind.FORTUNA_KEPT:
+                return f"{who} keeps a Fortuna tile worth {a}."
+            case EventKind.CARD_SEEN:
+                return f"{who} may keep {CARD_TITLES[a]}."
+            case EventKind.CARD_KEPT:
+                return f"{who}'s new card is {CARD_TITLES[a]}."
+            case EventKind.CARD_TAKEN:
+                return f"{who} keeps a Senate card."
+            case EventKind.TOKENS:
+                return f"{who} earns {counted(a, 'token')}."
+            case EventKind.CARD_REVEALED:
+                return f"{who} reveals {CARD_TITLES[a]}."
+
+    def _buildings(self, state: AleaPosition) -> list[str]:
+        players = list(enumerate(state.players[: self.box.num_players]))
+        bids = [
+            f"P{seat} {p.temple_dice} dice, sum {p.temple_sum}, {tiles_drawn(state, self.box, seat)} tiles"
+            + " (top)" * bool(seat == state.top_bidder)
+            for seat, p in players
+            if p.temple_dice
+        ]
+        straights = [f"P{s} {_straight(p.straight_low, p.straight_length)}" for s, p in players if p.straight_length]
+        groups = [(p.groups[face], face, s) for s, p in players for face in range(1, BY_FACE) if p.groups[face]]
+        forum = [f"P{state.forum.owners[i]} {state.forum.faces[i]}" for i in range(state.forum.count)]
+        return [
+            f"Temple: {'; '.join(bids) or 'none' if self.box.has_temple else 'not in this game'}",
+            f"Senate: {listing(straights)}",
+            f"Castrum: {listing([f'P{s} ' + '-'.join([str(f)] * n) for n, f, s in sorted(groups, reverse=True)])}",
+            f"Forum ({self.box.columns} columns): {listing(forum)}",
+            f"Provinces on offer: {listing([self.province(tile) for tile in _tiles(state.provinces)])}",
+            f"Patricians on offer: {listing([self.patrician(tile) for tile in _tiles(state.patricians)])}",
+        ]
+
+    def _player(self, state: AleaPosition, seat: int) -> list[str]:
+        box, player = self.box, state.players[seat]
+        estate, ranks = player.estate, box.patrician_ranks
+        provinces = [self.province(t) for t in range(box.province_kinds) for _ in range(player.province_tiles[t])]
+        held = [tile for tile in range(box.patrician_kinds) if estate.patricians[tile // ranks] >> tile % ranks & 1]
+        over = state.seat == OVER
+        points = f"{score(state, box, seat)} points" if over else f"{open_score(state, seat)} points without cards"
+        lines = [
+            f"P{seat}: {points}; in hand {player.hand}, "
+            f"Latrine {player.latrine}, tokens {estate.tokens}, Senate cards {player.card_count}, "
+            f"Fortuna tiles {estate.fortuna_tiles} worth {estate.fortuna_points}",
+            f"  provinces: {listing(provinces)}",
+            f"  patricians: {listing([self.patrician(tile) for tile in held])}",
+        ]
+        return [*lines, f"  Senate cards: {_cards(estate)}"] if over else lines
+
+    def _secrets(self, state: AleaPosition, seat: int) -> list[str]:
+        box, player = self.box, state.players[seat]
+        drawn = [str(box.fortuna_value[kind]) for kind in range(box.fortuna_kinds) for _ in range(player.drawn[kind])]
+        lines = [
+            f"You are P{seat}, with {score(state, box, seat)} points.",
+            f"  your Senate cards: {_cards(player.estate)}",
+            f"  your Fortuna tiles this round: {listing(drawn)}",
+        ]
+        for sitting in state.sittings[: state.num_sittings]:
+            if unseen_cards(sitting, seat) == CARDS_DRAWN:
+                continue
+            passed = seat == sitting.first and sitting.second != NOBODY and sitting.picks
+            names = listing(sorted(CARD_NAMES[kind] for kind in sitting.cards[1 if passed else sitting.picks :]))
+            if is_choosing_card(sitting, seat):
+                lines.append(f"  you choose from: {names}")
+            else:
+                lines.append(f"  passed to P{sitting.second}: {names}" if passed else f"  left the game: {names}")
+        return lines
+
+    def describe(self, state: AleaPosition, seat: int | None) -> str:
+        task = "The game is over" if state.seat == OVER else f"P{state.seat} to {TASKS[Phase(state.phase)]}"
+        lines = [f"Alea Iacta Est, round {state.round + 1} of {self.box.rounds}, started by P{state.starter}. {task}."]
+        if any(state.roll):
+            marked = f" (marked: {_dice(list(state.marked))})" if any(state.marked) else ""
+            lines.append(f"Roll: {_dice(list(state.roll))}{marked}")
+        lines += self._buildings(state)
+        for other in range(self.box.num_players):
+            lines += self._player(state, other)
+        return "\n".join(lines if seat is None else lines + self._secrets(state, seat))
+
+    def breakdown(self, state: AleaPosition, seat: int) -> dict[str, int]:
+        estate, housing = state.players[seat].estate, new_housing()
+        return {
+            "provinces": house(estate, self.box, housing) - housing.housed_value,
+            "patricians": housing.housed_value,
+            "fortuna": estate.fortuna_points,
+            "senate": sum(count * card_points(estate, kind) for kind, count in enumerate(estate.cards)),
+            "tokens": estate.tokens // 2,
+        }
+
+
+def _tiles(offer: Offer) -> list[int]:
+    return sorted(offer.tiles[: offer.count])

@@ -1,0 +1,1 @@
+"""Aleph as numbers: actions and observations."""

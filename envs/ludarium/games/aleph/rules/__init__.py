@@ -1,0 +1,1 @@
+"""The rules of Aleph, a file for each chapter of `rulebook.md`."""

@@ -1,0 +1,1 @@
+"""Aleph in words and pictures."""
