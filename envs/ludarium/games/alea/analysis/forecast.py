@@ -1,4 +1,4 @@
-"""The tiles that each seat would take if the round ended now, for the action features.
+"""The tiles that each seat would take if the round ended now.
 
 Each takes the tile that adds most points at once, and of those the most valuable. The deciding seat knows its own
 Senate cards, and none of the others'.
@@ -6,33 +6,31 @@ Senate cards, and none of the others'.
 
 from typing import Annotated
 
-from ludarium.authoring import Array, Record, assign, kernel, scratch
-from ludarium.games.alea.rules.awards import Ranking, add_patrician, add_province
+from ludarium.authoring import Array, Record, assign, at, kernel, scratch, within
+from ludarium.games.alea.analysis.buildings import Buildings, Castrum
+from ludarium.games.alea.analysis.gains import Ranked, gain_from_pick, insert_ranked
+from ludarium.games.alea.rules.awards import add_patrician, add_province
 from ludarium.games.alea.rules.scoring import ABOVE_ANY_VALUE, best_values, count_of
 from ludarium.games.alea.rules.state import GREY, MAN, MAX_COUNT, MAX_PLAYERS, WOMAN, AleaPosition, Box, Estate, Forum
 
-
-class Extras(Record):
-    """By a tile's place in its offer: what it gives the deciding seat beyond the points of its own colour."""
-
-    provinces: Annotated[Array[int], MAX_COUNT]
-    patricians: Annotated[Array[int], MAX_COUNT]
-    sorts: Annotated[Array[int], MAX_COUNT]  # of the patricians: colour x 2 + sex
+ByTile = Annotated[Array[int], MAX_COUNT]
 
 
-class Draft(Record):
-    """The points of the tiles taken, by rank in the Castrum and column in the Forum; the deciding seat's estate."""
+class Forecast(Record):
+    # The points that each face-up tile would give the deciding seat, as its only pick.
+    ranked_provinces: Ranked
+    ranked_patricians: Ranked
+    # By place in the offer: the part of those points that comes from its cards and grey provinces.
+    province_bonus: ByTile
+    patrician_bonus: ByTile
+    sorts: ByTile  # of the patricians: colour x 2 + sex
+    # The outcome: the points of the tile taken, by rank in the Castrum and column in the Forum; and all estates.
+    provinces: ByTile
+    patricians: ByTile
+    estates: Annotated[Array[Estate], MAX_PLAYERS]
 
-    provinces: Annotated[Array[int], MAX_COUNT]
-    patricians: Annotated[Array[int], MAX_COUNT]
-    estate: Estate
 
-
-class Estates(Record):
-    of: Annotated[Array[Estate], MAX_PLAYERS]
-
-
-new_extras, new_draft, new_estates = scratch(Extras), scratch(Draft), scratch(Estates)
+new_forecast = scratch(Forecast)
 
 
 @kernel
@@ -41,15 +39,11 @@ def province_points(estate: Estate, box: Box, tile: int) -> int:
     colour, points = box.province_colour[tile], box.province_value[tile] - 1
     if colour == GREY:
         return points
-    homes, men, women = (
-        estate.provinces[colour],
-        estate.patricians[2 * colour + MAN],
-        estate.patricians[2 * colour + WOMAN],
-    )
-    if count_of(men) > homes:
-        points += best_values(box, men, homes + 1) - best_values(box, men, homes)
-    if count_of(women) > homes:
-        points += best_values(box, women, homes + 1) - best_values(box, women, homes)
+    homes = estate.provinces[colour]
+    men, women = estate.patricians[2 * colour + MAN], estate.patricians[2 * colour + WOMAN]
+    for ranks in (men, women):
+        if count_of(ranks) > homes:
+            points += best_values(box, ranks, homes + 1) - best_values(box, ranks, homes)
     return points + (count_of(men) + count_of(women) > homes)
 
 
@@ -65,58 +59,70 @@ def patrician_points(estate: Estate, box: Box, sort: int, rank: int) -> int:
 
 
 @kernel
-def draft_provinces(
-    state: AleaPosition, box: Box, ranking: Ranking, extras: Extras, first: int, estates: Estates, out: Draft
-) -> None:
+def score_offers(state: AleaPosition, box: Box, out: Forecast) -> None:
+    """The part of a forecast that is the same for every action."""
+    estate = state.players[state.seat].estate
+    for index in range(state.provinces.count):
+        tile = state.provinces.tiles[index]
+        points = gain_from_pick(state, box, at(box.actions.province, tile))[0]
+        insert_ranked(out.ranked_provinces, points)
+        out.province_bonus[index] = points - province_points(estate, box, tile)
+    for index in range(state.patricians.count):
+        tile = state.patricians.tiles[index]
+        points = gain_from_pick(state, box, at(box.actions.patrician, tile))[0]
+        insert_ranked(out.ranked_patricians, points)
+        out.sorts[index], rank = divmod(tile, box.patrician_ranks)
+        out.patrician_bonus[index] = points - patrician_points(estate, box, out.sorts[index], rank)
+
+
+@kernel
+def share_provinces(state: AleaPosition, box: Box, castrum: Castrum, first: int, out: Forecast) -> None:
+    """A13. The best group takes the tile `first`, unless that is -1."""
     offer, gone = state.provinces, 0
-    for rank in range(min(ranking.count, offer.count)):
-        owner, best, most = ranking.owners[rank], 0, -ABOVE_ANY_VALUE
+    for rank in range(min(castrum.count, offer.count)):
+        owner = castrum.owners[rank]
+        best, most = 0, -ABOVE_ANY_VALUE
         for index in range(offer.count):
             tile = offer.tiles[index]
             if not gone >> index & 1 and (rank > 0 or first < 0 or first == tile):
-                points = province_points(estates.of[owner], box, tile) + extras.provinces[index] * (owner == state.seat)
+                points = province_points(out.estates[owner], box, tile)
+                points += out.province_bonus[index] * (owner == state.seat)
                 if points > most:
                     best, most = index, points
         gone |= 1 << best
         out.provinces[rank] = most
-        add_province(estates.of[owner], box, offer.tiles[best])
+        add_province(out.estates[owner], box, offer.tiles[best])
 
 
 @kernel
-def draft_patricians(
-    state: AleaPosition, box: Box, forum: Forum, extras: Extras, first: int, estates: Estates, out: Draft
-) -> None:
+def share_patricians(state: AleaPosition, box: Box, forum: Forum, first: int, out: Forecast) -> None:
+    """A14. The leftmost die takes the tile `first`, unless that is -1."""
     offer, gone = state.patricians, 0
     for column in range(min(forum.count, offer.count)):
-        owner, best, most, highest = forum.owners[column], 0, -ABOVE_ANY_VALUE, 0
+        owner = forum.owners[column]
+        best, most, highest = 0, -ABOVE_ANY_VALUE, 0
         for index in range(offer.count):
             tile = offer.tiles[index]
             if not gone >> index & 1 and (column > 0 or first < 0 or first == tile):
-                sort, rank = extras.sorts[index], tile - extras.sorts[index] * box.patrician_ranks
-                points = patrician_points(estates.of[owner], box, sort, rank)
-                points += extras.patricians[index] * (owner == state.seat)
+                rank = tile - out.sorts[index] * box.patrician_ranks
+                points = patrician_points(out.estates[owner], box, out.sorts[index], rank)
+                points += out.patrician_bonus[index] * (owner == state.seat)
                 if points > most or (points == most and rank > highest):
                     best, most, highest = index, points, rank
         gone |= 1 << best
         out.patricians[column] = most
-        add_patrician(estates.of[owner], box, offer.tiles[best])
+        add_patrician(out.estates[owner], box, offer.tiles[best])
 
 
 @kernel
-def draft_tiles(
-    state: AleaPosition,
-    box: Box,
-    ranking: Ranking,
-    forum: Forum,
-    extras: Extras,
-    province: int,
-    patrician: int,
-    out: Draft,
-) -> None:
-    """The first to pick in each building takes the tile that is given for it, unless that is -1."""
-    estates = new_estates()
+def forecast_round(state: AleaPosition, box: Box, action: int, after: Buildings, out: Forecast) -> None:
+    """The outcome of an action that leaves the buildings so. `score_offers` comes first."""
+    actions = box.actions
     for seat in range(box.num_players):
-        assign(estates.of[seat], state.players[seat].estate)
-    draft_provinces(state, box, ranking, extras, province, estates, out)
-    draft_patricians(state, box, forum, extras, patrician, estates, out)
-    assign(out.estate, estates.of[state.seat])
+        assign(out.estates[seat], state.players[seat].estate)
+    province = action - actions.province.start if within(actions.province, action) else -1
+    patrician = action - actions.patrician.start if within(actions.patrician, action) else -1
+    share_provinces(state, box, after.castrum, province, out)
+    share_patricians(state, box, after.forum, patrician, out)
+    if within(actions.card, action):
+        out.estates[state.seat].cards[action - actions.card.start] += 1

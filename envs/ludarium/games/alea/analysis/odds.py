@@ -1,4 +1,4 @@
-"""How safe an entry in a building is, for the action features.
+"""The chance that a bid, straight, group or die holds its prize until the round ends.
 
 The other seats are taken to place two dice a turn until someone runs out, and to go for a given building in one turn
 of three. The chances of their throws are exact, except the Temple's. Nothing here is tuned.
@@ -11,13 +11,13 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.authoring import Array, Record, kernel, scratch, seat_after
+from ludarium.authoring import Array, Record, kernel, seat_after
 from ludarium.games.alea.rules.placing import STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.rules.state import BY_FACE, FACES, MAX_COUNT, MAX_PLAYERS, AleaPosition, Box
 
-DICE_A_TURN, TURNS_A_TRY = 2, 3
+DICE_A_TURN = 2
+TURNS_A_TRY = 3
 DICE = range(MAX_COUNT + 1)
-STRAIGHTS = len(STRAIGHT_LOW)
 
 
 def _chance_within(dice: int, limits: list[int]) -> float:
@@ -37,21 +37,15 @@ def _beats_group() -> NDArray[np.float32]:
 
 
 def _beats_straight() -> NDArray[np.float32]:
-    runs = [
-        0,
-        *(
-            (2**length - 1) << low - 1
-            for low, length in zip(STRAIGHT_LOW.tolist(), STRAIGHT_LENGTH.tolist(), strict=True)
-        ),
-    ]
+    runs = np.append(0, (2**STRAIGHT_LENGTH - 1) << STRAIGHT_LOW - 1)  # a bit for each face; the first is no straight
     shown = np.zeros((len(DICE), 2**FACES))  # the chance that a throw shows just these faces
     shown[0, 0] = 1
     for dice, face in itertools.product(DICE[1:], range(FACES)):
         np.add.at(shown[dice], np.arange(2**FACES) | 1 << face, shown[dice - 1] / FACES)
-    wanted, held, thrown = np.array(runs), np.array(runs)[:, None, None], np.arange(2**FACES)[:, None]
-    possible = (wanted & ~(thrown | held) == 0) & (wanted & held == held)
+    held, thrown = runs[:, None, None], np.arange(2**FACES)[:, None]
+    possible = (runs & ~(thrown | held) == 0) & (runs & held == held)
     best = (possible * np.arange(len(runs))).max(axis=2) - 1
-    return np.asarray(np.einsum("df,hfn->dhn", shown, best[:, :, None] > np.arange(STRAIGHTS)), np.float32)
+    return np.asarray(np.einsum("df,hfn->dhn", shown, best[:, :, None] > np.arange(len(STRAIGHT_LOW))), np.float32)
 
 
 BEATS_GROUP = _beats_group()
@@ -63,19 +57,17 @@ BEATS_DIE = np.array([[1 - (1 - face / FACES) ** dice for face in range(BY_FACE)
 
 
 class Throws(Record):
-    """Those that the other seats have left in this round."""
+    """The throws that the other seats have left in this round."""
 
     count: int
     seats: Annotated[Array[int], MAX_PLAYERS * MAX_COUNT // DICE_A_TURN]
     dice: Annotated[Array[int], MAX_PLAYERS * MAX_COUNT // DICE_A_TURN]
 
 
-new_throws = scratch(Throws)
-
-
 @kernel
 def foresee_throws(state: AleaPosition, box: Box, left: int, throws: Throws) -> None:
     """If the deciding seat ends this turn with `left` dice."""
+    throws.count = 0
     closing = state.closing or left == 0
     for lap in range(MAX_COUNT // DICE_A_TURN):
         for steps in range(1, box.num_players):
@@ -92,8 +84,8 @@ def foresee_throws(state: AleaPosition, box: Box, left: int, throws: Throws) -> 
 
 
 @kernel
-def holds(room: int, chances: float) -> float:
-    """The chance that at most `room` entries pass one, given the sum of the throws' chances to pass it."""
+def chance_to_hold(room: int, chances: float) -> float:
+    """The Poisson chance that at most `room` entries overtake one, given the sum of the throws' chances to do so."""
     if room < 0 or chances == 0:
         return 1.0 * (room >= 0)
     expected = chances / TURNS_A_TRY
@@ -109,7 +101,7 @@ def group_holds(throws: Throws, strength: int, room: int) -> float:
     chances = 0.0
     for index in range(throws.count):
         chances += BEATS_GROUP[throws.dice[index], strength]
-    return holds(room, chances)
+    return chance_to_hold(room, chances)
 
 
 @kernel
@@ -117,7 +109,7 @@ def die_holds(throws: Throws, face: int, room: int) -> float:
     chances = 0.0
     for index in range(throws.count):
         chances += BEATS_DIE[throws.dice[index], face]
-    return holds(room, chances)
+    return chance_to_hold(room, chances)
 
 
 @kernel
@@ -128,7 +120,7 @@ def straight_holds(throws: Throws, straights: Array[int], owner: int, room: int)
         seat = throws.seats[index]
         if straights[seat] < straights[owner]:
             chances += BEATS_STRAIGHT[throws.dice[index], straights[seat] + 1, straights[owner]]
-    return holds(room, chances)
+    return chance_to_hold(room, chances)
 
 
 @kernel
@@ -141,4 +133,4 @@ def bid_holds(state: AleaPosition, throws: Throws, owner: int, dice: int, total:
         if throws.seats[index] != owner and needed <= thrown:
             usual = needed * (FACES + 0.5 - FACES * (needed + 1) / (2 * thrown + 2))
             chances += min(max(0.5 + (usual + rival.temple_sum - total - 0.5) / 8, 0.0), 1.0)
-    return holds(0, chances)
+    return chance_to_hold(0, chances)

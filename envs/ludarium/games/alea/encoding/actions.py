@@ -1,8 +1,9 @@
-"""The action numbers, block by block."""
+"""The action numbers, block by block, and the rule that each one calls."""
 
-from ludarium.authoring import Block
-from ludarium.games.alea.rules.placing import FORUM_HIGH, STRAIGHT_LOW
-from ludarium.games.alea.rules.state import FACES, KINDS, Box
+from ludarium.authoring import Block, column_of, emit, kernel, row_of, within
+from ludarium.games.alea.rules import awards, placing, turns
+from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW, temple_dice_needed
+from ludarium.games.alea.rules.state import FACES, KINDS, AleaPosition, Box, EventKind, Phase
 
 
 def blocks(box: Box) -> dict[str, Block]:
@@ -18,3 +19,69 @@ def blocks(box: Box) -> dict[str, Block]:
         "province": Block(box.province_kinds, "A13: by colour and rising value, then the grey one"),
         "patrician": Block(box.patrician_kinds, "A14: by colour, sex (man first) and rising value"),
     }
+
+
+@kernel
+def group_of(box: Box, action: int) -> tuple[int, int]:
+    """The face and the size that a placement in the Castrum makes."""
+    return row_of(box.actions.castrum, action) + 1, column_of(box.actions.castrum, action) + 1
+
+
+@kernel
+def dice_spent(state: AleaPosition, box: Box, action: int) -> int:
+    """How many dice a legal placement takes from the hand."""
+    actions, player = box.actions, state.players[state.seat]
+    if within(actions.temple, action):
+        return temple_dice_needed(state, state.seat)
+    if within(actions.senate, action):
+        return int(STRAIGHT_LENGTH[action - actions.senate.start]) - player.straight_length
+    if within(actions.castrum, action):
+        face, size = group_of(box, action)
+        return size - player.groups[face]
+    if within(actions.forum, action) and FORUM_LOW[action - actions.forum.start]:
+        return 2
+    return 1
+
+
+@kernel
+def unmarked_after(state: AleaPosition, box: Box, action: int, face: int) -> int:
+    """How many dice of one face stay unmarked after marking a die, or at the re-roll."""
+    return state.roll[face] - state.marked[face] - (action == box.actions.mark.start + face - 1)
+
+
+@kernel
+def place_or_pick(state: AleaPosition, box: Box, action: int) -> None:
+    actions, player = box.actions, state.players[state.seat]
+    if within(actions.temple, action):
+        placing.place_in_temple(state, box, action - actions.temple.start + 1)
+    elif within(actions.senate, action):
+        placing.place_in_senate(player, action - actions.senate.start)
+    elif within(actions.castrum, action):
+        face, size = group_of(box, action)
+        placing.place_in_castrum(player, face, size)
+    elif within(actions.forum, action):
+        if FORUM_LOW[action - actions.forum.start]:
+            placing.place_in_forum(state, box, FORUM_LOW[action - actions.forum.start])
+        placing.place_in_forum(state, box, FORUM_HIGH[action - actions.forum.start])
+    elif within(actions.latrine, action):
+        placing.place_in_latrine(player)
+    elif within(actions.card, action):
+        awards.keep_card(state, box, action - actions.card.start)
+    elif within(actions.province, action):
+        awards.take_province(state, box, action - actions.province.start)
+    else:
+        awards.take_patrician(state, box, action - actions.patrician.start)
+
+
+@kernel
+def apply(state: AleaPosition, box: Box, action: int) -> None:
+    if state.phase != Phase.SENATE:  # the card kept is a secret
+        emit(state, EventKind.ACTION, state.seat, action)
+    if within(box.actions.mark, action):
+        turns.mark_die(state, action - box.actions.mark.start + 1)
+    elif within(box.actions.reroll, action):
+        turns.reroll(state)
+    else:
+        place_or_pick(state, box, action)
+        if not turns.call_next(state, box):
+            turns.end_round(state, box)

@@ -7,6 +7,7 @@ import numpy as np
 from ludarium.authoring import NOBODY, OVER, Array, Block, Record, at, inlined, place_of, scratch, seat_after
 from ludarium.games.alea.rules.awards import group_strength, straight_rank
 from ludarium.games.alea.rules.hidden import fortuna_unseen, is_choosing_card, tiles_drawn, unseen_cards
+from ludarium.games.alea.rules.placing import straight_of
 from ludarium.games.alea.rules.scoring import open_score, score
 from ludarium.games.alea.rules.state import (
     BY_FACE,
@@ -154,7 +155,7 @@ def observe_player(state: AleaPosition, box: Box, seat: int, place: int, out: Ar
     if player.straight_length:
         for face in range(player.straight_low, player.straight_low + player.straight_length):
             out[at(layout.straights, place, face - 1)] = 1
-        rank = straight_rank(state, box, player.straight_low, player.straight_length)
+        rank = straight_rank(state, box, straight_of(player))
         out[at(layout.prizes, place, 0)] = rank < box.senate_winners
     groups, provinces = at(layout.groups, place), at(layout.provinces, place)
     for face in range(1, BY_FACE):

@@ -1,45 +1,22 @@
-"""What each legal action would do, as far as its seat can work that out."""
+"""Fills the features. Those up to `rounds_left` are here, and tell of the action itself. `prizes.py` has the rest."""
 
 from ludarium.authoring import NOBODY, Array, kernel, within
-from ludarium.games.alea.analysis.gains import (
-    Worths,
-    expected_fortuna,
-    insert_worth,
-    measure_pick,
-    new_gain,
-    new_worths,
-    rival_points,
-    total_points,
-)
-from ludarium.games.alea.features.prizes import describe_dues
+from ludarium.games.alea.analysis.buildings import Castrum, copy_buildings, new_buildings
+from ludarium.games.alea.analysis.forecast import new_forecast, score_offers
+from ludarium.games.alea.analysis.gains import Ranked, expected_fortuna, gain_from_pick, rival_points
+from ludarium.games.alea.encoding.actions import dice_spent, group_of, unmarked_after
+from ludarium.games.alea.features.prizes import describe_prizes
 from ludarium.games.alea.features.record import Features
-from ludarium.games.alea.rules.awards import (
-    Ranking,
-    group_strength,
-    new_ranking,
-    rank_groups,
-    straight_rank,
-)
+from ludarium.games.alea.rules.awards import group_strength, straight_rank
 from ludarium.games.alea.rules.placing import (
     FORUM_HIGH,
     FORUM_LOW,
     STRAIGHT_LENGTH,
     STRAIGHT_LOW,
-    dice_spent,
     forum_column,
-    group_of,
+    straight_of,
 )
-from ludarium.games.alea.rules.scoring import new_housing
-from ludarium.games.alea.rules.state import BY_FACE, AleaPosition, Box, Offer, Phase
-
-
-@kernel
-def rank_offer(state: AleaPosition, box: Box, offer: Offer, first_action: int, worths: Worths) -> None:
-    estate, housing, gain = state.players[state.seat].estate, new_housing(), new_gain()
-    points = total_points(estate, box, housing)
-    for index in range(offer.count):
-        measure_pick(estate, box, first_action + offer.tiles[index], points, housing, gain)
-        insert_worth(worths, gain.points)
+from ludarium.games.alea.rules.state import BY_FACE, AleaPosition, Box, Phase
 
 
 @kernel
@@ -53,6 +30,7 @@ def describe_rank(out: Features, rank: int, prizes: int, had_one: bool, last_win
 
 @kernel
 def describe_temple(state: AleaPosition, box: Box, total: int, dice: int, out: Features) -> None:
+    """A5. A bid of so many more dice with this sum."""
     player, on_top = state.players[state.seat], state.top_bidder == state.seat
     out.height = (player.temple_sum + total) / (player.temple_dice + dice) / 6
     out.size = (player.temple_dice + dice) / 2
@@ -65,66 +43,64 @@ def describe_temple(state: AleaPosition, box: Box, total: int, dice: int, out: F
 
 @kernel
 def describe_senate(state: AleaPosition, box: Box, number: int, out: Features) -> None:
-    low, length = STRAIGHT_LOW[number], STRAIGHT_LENGTH[number]
+    """A6."""
     had_one, last_winner = False, NOBODY
     for seat in range(box.num_players):
-        other = state.players[seat]
-        if other.straight_length:
-            rank = straight_rank(state, box, other.straight_low, other.straight_length)
+        if state.players[seat].straight_length:
+            rank = straight_rank(state, box, straight_of(state.players[seat]))
             had_one |= seat == state.seat and rank < box.senate_winners
             last_winner = seat if rank == box.senate_winners - 1 else last_winner
-    out.height, out.size = (low + length - 1) / 6, length / 2
-    describe_rank(out, straight_rank(state, box, low, length), box.senate_winners, had_one, last_winner, state.seat)
+    describe_rank(out, straight_rank(state, box, number), box.senate_winners, had_one, last_winner, state.seat)
+    out.height = (STRAIGHT_LOW[number] + STRAIGHT_LENGTH[number] - 1) / 6
+    out.size = STRAIGHT_LENGTH[number] / 2
 
 
 @kernel
-def describe_castrum(
-    state: AleaPosition, face: int, size: int, ranking: Ranking, worths: Worths, out: Features
-) -> None:
-    prizes, before = worths.count, group_strength(face, state.players[state.seat].groups[face])
+def describe_castrum(state: AleaPosition, face: int, size: int, castrum: Castrum, tiles: Ranked, out: Features) -> None:
+    """A7."""
+    before = group_strength(face, state.players[state.seat].groups[face])
     rank, had_one = 0, False
-    for index in range(ranking.count):
-        rank += ranking.strengths[index] > group_strength(face, size)
-        had_one |= index < prizes and ranking.strengths[index] == before
-    last_winner = ranking.owners[prizes - 1] if ranking.count >= prizes else NOBODY
-    describe_rank(out, rank, prizes, had_one, last_winner, state.seat)
-    out.size = size / 2
-    out.height, out.points = face / 6, worths.values[rank] / 4 if rank < prizes else 0.0
+    for index in range(castrum.count):
+        rank += castrum.strengths[index] > group_strength(face, size)
+        had_one |= index < tiles.count and castrum.strengths[index] == before
+    last_winner = castrum.owners[tiles.count - 1] if castrum.count >= tiles.count else NOBODY
+    describe_rank(out, rank, tiles.count, had_one, last_winner, state.seat)
+    out.height, out.size = face / 6, size / 2
+    out.points = tiles.values[rank] / 4 if rank < tiles.count else 0.0
 
 
 @kernel
-def describe_forum(state: AleaPosition, box: Box, number: int, worths: Worths, out: Features) -> None:
+def describe_forum(state: AleaPosition, box: Box, number: int, tiles: Ranked, out: Features) -> None:
+    """A8. The prizes and points of a pair add up, and its higher die gives the rest."""
     forum, is_pair = state.forum, FORUM_LOW[number] > 0
     for die in range(1 + is_pair):
         face = FORUM_LOW[number] if is_pair and die == 0 else FORUM_HIGH[number]
         rank, last = forum_column(forum, face) + die, box.columns - 1 - die
         describe_rank(out, rank, box.columns, False, forum.owners[last] if last < forum.count else NOBODY, state.seat)
         out.height = face / 6
-        out.points += worths.values[rank] / 4
+        out.points += tiles.values[rank] / 4
 
 
 @kernel
-def describe_marks(state: AleaPosition, marking: int, out: Features) -> None:
-    """`marking` is the face about to be marked, or 0 for the re-roll itself."""
+def describe_marks(state: AleaPosition, box: Box, action: int, out: Features) -> None:
+    """A4."""
     run = 0
     for face in range(1, BY_FACE):
-        kept = state.roll[face] - state.marked[face] - (face == marking)
+        kept = unmarked_after(state, box, action, face)
         run = run + 1 if kept else 0
         out.set_kept, out.run_kept = max(out.set_kept, kept / 2), max(out.run_kept, run / 2)
         out.dice_left += kept / 4
-    out.height = marking / 6
+    if within(box.actions.mark, action):
+        out.height = (action - box.actions.mark.start + 1) / 6
 
 
 @kernel
-def describe_picks(state: AleaPosition, box: Box, actions: Array[int], out: Array[Features]) -> None:
-    estate, housing, gain = state.players[state.seat].estate, new_housing(), new_gain()
-    points = total_points(estate, box, housing)
-    for index in range(len(actions)):
-        measure_pick(estate, box, actions[index], points, housing, gain)
-        features = out[index]
-        features.points, features.beds, features.homeless = gain.points / 4, gain.beds / 2, gain.homeless / 4
-        if state.phase != Phase.SENATE:
-            features.rival_points = rival_points(state, box, actions[index]) / 4
+def describe_pick(state: AleaPosition, box: Box, action: int, out: Features) -> None:
+    """A12 to A14."""
+    points, beds, homeless = gain_from_pick(state, box, action)
+    out.points, out.beds, out.homeless = points / 4, beds / 2, homeless / 4
+    if state.phase != Phase.SENATE:
+        out.rival_points = rival_points(state, box, action) / 4
 
 
 @kernel
@@ -138,22 +114,19 @@ def describe_rivals(state: AleaPosition, box: Box, out: Features) -> None:
 
 @kernel
 def fill(state: AleaPosition, box: Box, actions: Array[int], out: Array[Features]) -> None:
-    for index in range(len(actions)):
-        out[index].rounds_left = (box.rounds - 1 - state.round) / 4
-    describe_dues(state, box, actions, out)
-    if state.phase != Phase.PLACE and state.phase != Phase.MARK:
-        describe_picks(state, box, actions, out)
-        return
-    spans, ranking, provinces, patricians = box.actions, new_ranking(), new_worths(), new_worths()
-    if state.phase == Phase.PLACE:
-        rank_groups(state, box, ranking)
-        rank_offer(state, box, state.provinces, spans.province.start, provinces)
-        rank_offer(state, box, state.patricians, spans.patrician.start, patricians)
+    spans, now, forecast = box.actions, new_buildings(), new_forecast()
+    copy_buildings(state, box, now)
+    score_offers(state, box, forecast)
+    describe_prizes(state, box, actions, now, forecast, out)
     for index in range(len(actions)):
         action, features = actions[index], out[index]
+        features.rounds_left = (box.rounds - 1 - state.round) / 4
+        if action >= spans.card.start:
+            describe_pick(state, box, action, features)
+            continue
         describe_rivals(state, box, features)
         if action >= spans.mark.start:
-            describe_marks(state, action - spans.mark.start + 1 if within(spans.mark, action) else 0, features)
+            describe_marks(state, box, action, features)
             continue
         dice = dice_spent(state, box, action)
         left = state.players[state.seat].hand - dice
@@ -164,6 +137,6 @@ def fill(state: AleaPosition, box: Box, actions: Array[int], out: Array[Features
             describe_senate(state, box, action - spans.senate.start, features)
         elif within(spans.castrum, action):
             face, size = group_of(box, action)
-            describe_castrum(state, face, size, ranking, provinces, features)
+            describe_castrum(state, face, size, now.castrum, forecast.ranked_provinces, features)
         elif within(spans.forum, action):
-            describe_forum(state, box, action - spans.forum.start, patricians, features)
+            describe_forum(state, box, action - spans.forum.start, forecast.ranked_patricians, features)

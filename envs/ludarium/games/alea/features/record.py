@@ -6,7 +6,7 @@ from ludarium.authoring import Record
 
 
 class Features(Record):
-    """What is "due" is won if the round ends after the action (`draft.py`). `threats.py` has the chances to hold."""
+    """A prize is "due" if it is won were the round to end after the action. It is "held" if it still is at the end."""
 
     dice_spent: Annotated[float, "dice placed / 2"]
     dice_left: Annotated[float, "dice left in hand or, when marking, left unmarked, / 4"]

@@ -1,15 +1,12 @@
 """A11 to A15: who wins what when a round ends."""
 
-from typing import Annotated
-
-from ludarium.authoring import NOBODY, Array, Record, clear, draw, emit, kernel, scratch
-from ludarium.games.alea.rules.placing import straight_number
+from ludarium.authoring import NOBODY, clear, draw, emit, kernel
+from ludarium.games.alea.rules.placing import straight_of
 from ludarium.games.alea.rules.scoring import rescore
 from ludarium.games.alea.rules.state import (
     BY_FACE,
     CARD_STREAM,
     CARDS_DRAWN,
-    MAX_PLAYERS,
     AleaPosition,
     Box,
     Estate,
@@ -42,13 +39,11 @@ def award_temple(state: AleaPosition, box: Box) -> None:
 
 
 @kernel
-def straight_rank(state: AleaPosition, box: Box, low: int, length: int) -> int:
+def straight_rank(state: AleaPosition, box: Box, number: int) -> int:
     """A12. How many straights in the Senate beat this one."""
     rank = 0
     for seat in range(box.num_players):
-        other = state.players[seat]
-        if other.straight_length:
-            rank += straight_number(other.straight_low, other.straight_length) > straight_number(low, length)
+        rank += straight_of(state.players[seat]) > number
     return rank
 
 
@@ -76,7 +71,7 @@ def open_senate(state: AleaPosition, box: Box) -> bool:
     for seat in range(box.num_players):
         player = state.players[seat]
         if player.straight_length:
-            rank = straight_rank(state, box, player.straight_low, player.straight_length)
+            rank = straight_rank(state, box, straight_of(player))
             if rank == 0:
                 first = seat
             elif rank < box.senate_winners:
@@ -99,8 +94,8 @@ def open_senate(state: AleaPosition, box: Box) -> bool:
 
 
 @kernel
-def keep_card(state: AleaPosition, box: Box, kind: int) -> bool:
-    """A12. Whether a second player now chooses."""
+def keep_card(state: AleaPosition, box: Box, kind: int) -> None:
+    """A12."""
     seat = state.seat
     player, sitting = state.players[seat], state.sittings[state.num_sittings - 1]
     index = sitting.picks
@@ -115,6 +110,12 @@ def keep_card(state: AleaPosition, box: Box, kind: int) -> bool:
     rescore(player, box)
     emit(state, EventKind.CARD_TAKEN, seat)
     emit(state, EventKind.CARD_KEPT, seat, kind, seen_by=seat)
+
+
+@kernel
+def call_second(state: AleaPosition) -> bool:
+    """A12. Whether the owner of the second best straight now keeps a card."""
+    sitting = state.sittings[state.num_sittings - 1]
     if sitting.picks == 1 and sitting.second != NOBODY:
         show_cards(state, sitting, sitting.second)
         return True
@@ -125,31 +126,6 @@ def keep_card(state: AleaPosition, box: Box, kind: int) -> bool:
 def group_strength(face: int, size: int) -> int:
     """A13. Groups rank by size, then by face."""
     return size * BY_FACE + face if size else 0
-
-
-class Ranking(Record):
-    """The Castrum's groups from the best down."""
-
-    count: int
-    strengths: Annotated[Array[int], MAX_PLAYERS * BY_FACE]
-    owners: Annotated[Array[int], MAX_PLAYERS * BY_FACE]
-
-
-new_ranking = scratch(Ranking)
-
-
-@kernel
-def rank_groups(state: AleaPosition, box: Box, ranking: Ranking) -> None:
-    for seat in range(box.num_players):
-        for face in range(1, BY_FACE):
-            if state.players[seat].groups[face]:
-                strength, index = group_strength(face, state.players[seat].groups[face]), ranking.count
-                while index and ranking.strengths[index - 1] < strength:
-                    ranking.strengths[index] = ranking.strengths[index - 1]
-                    ranking.owners[index] = ranking.owners[index - 1]
-                    index -= 1
-                ranking.strengths[index], ranking.owners[index] = strength, seat
-                ranking.count += 1
 
 
 @kernel

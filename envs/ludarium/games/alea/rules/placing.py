@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ludarium.authoring import NOBODY, Array, Record, at, column_of, draw, emit, kernel, row_of, scratch, within
+from ludarium.authoring import NOBODY, Array, Record, at, draw, emit, kernel, scratch
 from ludarium.games.alea.rules.state import (
     BY_FACE,
     FACES,
@@ -20,6 +20,7 @@ from ludarium.games.alea.rules.state import (
 # The Senate's actions, from the weakest straight to the best.
 STRAIGHT_LENGTH = np.array([length for length in range(1, BY_FACE) for _ in range(BY_FACE - length)])
 STRAIGHT_LOW = np.array([low for length in range(1, BY_FACE) for low in range(1, BY_FACE - length + 1)])
+NO_STRAIGHT = -1
 # The Forum's actions: the higher die, and the lower one of a pair (0 for none).
 FORUM_HIGH = np.array([1, 2, 3, 4, 5, 6, 4, 3])
 FORUM_LOW = np.array([0, 0, 0, 0, 0, 0, 1, 2])
@@ -63,6 +64,7 @@ def legal_temple(state: AleaPosition, box: Box, roll: Array[int], mask: Array[bo
 def place_in_temple(state: AleaPosition, box: Box, total: int) -> None:
     seat = state.seat
     player, needed = state.players[seat], temple_dice_needed(state, seat)
+    player.hand -= needed
     player.temple_dice += needed
     player.temple_sum += total
     state.top_bidder = seat
@@ -86,6 +88,12 @@ def straight_number(low: int, length: int) -> int:
 
 
 @kernel
+def straight_of(player: Player) -> int:
+    """The number of a player's straight, or `NO_STRAIGHT`."""
+    return straight_number(player.straight_low, player.straight_length) if player.straight_length else NO_STRAIGHT
+
+
+@kernel
 def legal_senate(state: AleaPosition, box: Box, roll: Array[int], mask: Array[bool]) -> bool:
     """A6. A new straight, or a longer one round the player's own, that differs from all that are there."""
     player = state.players[state.seat]
@@ -94,9 +102,8 @@ def legal_senate(state: AleaPosition, box: Box, roll: Array[int], mask: Array[bo
     for face in range(1, BY_FACE):
         available |= (1 << face) if roll[face] else 0
     for seat in range(box.num_players):
-        other = state.players[seat]
-        if other.straight_length:
-            taken |= 1 << straight_number(other.straight_low, other.straight_length)
+        if state.players[seat].straight_length:
+            taken |= 1 << straight_of(state.players[seat])
     found = False
     for number in range(len(STRAIGHT_LOW)):
         faces = faces_of(STRAIGHT_LOW[number], STRAIGHT_LENGTH[number])
@@ -104,6 +111,12 @@ def legal_senate(state: AleaPosition, box: Box, roll: Array[int], mask: Array[bo
         mask[at(box.actions.senate, number)] = allowed
         found |= allowed
     return found
+
+
+@kernel
+def place_in_senate(player: Player, number: int) -> None:
+    player.hand -= STRAIGHT_LENGTH[number] - player.straight_length
+    player.straight_low, player.straight_length = STRAIGHT_LOW[number], STRAIGHT_LENGTH[number]
 
 
 @kernel
@@ -119,6 +132,12 @@ def legal_castrum(state: AleaPosition, box: Box, roll: Array[int], mask: Array[b
             mask[at(box.actions.castrum, face - 1, size - 1)] = allowed
             found |= allowed
     return found
+
+
+@kernel
+def place_in_castrum(player: Player, face: int, size: int) -> None:
+    player.hand -= size - player.groups[face]
+    player.groups[face] = size
 
 
 @kernel
@@ -152,23 +171,25 @@ def legal_forum(state: AleaPosition, box: Box, roll: Array[int], mask: Array[boo
 
 
 @kernel
-def insert_die(forum: Forum, face: int, seat: int) -> None:
-    """This may leave one die past the last column."""
+def insert_die(forum: Forum, box: Box, face: int, seat: int) -> int:
+    """Returns the owner of the die that it pushes past the last column, or `NOBODY`."""
     column = forum_column(forum, face)
     for index in range(forum.count, column, -1):
         forum.faces[index], forum.owners[index] = forum.faces[index - 1], forum.owners[index - 1]
     forum.faces[column], forum.owners[column] = face, seat
+    if forum.count == box.columns:
+        return forum.owners[box.columns]
     forum.count += 1
+    return NOBODY
 
 
 @kernel
 def place_in_forum(state: AleaPosition, box: Box, face: int) -> None:
-    forum = state.forum
-    insert_die(forum, face, state.seat)
-    if forum.count > box.columns:
-        forum.count -= 1
-        state.players[forum.owners[forum.count]].latrine += 1
-        emit(state, EventKind.PUSHED_OUT, forum.owners[forum.count], forum.faces[forum.count])
+    state.players[state.seat].hand -= 1
+    loser = insert_die(state.forum, box, face, state.seat)
+    if loser != NOBODY:
+        state.players[loser].latrine += 1
+        emit(state, EventKind.PUSHED_OUT, loser, state.forum.faces[box.columns])
 
 
 @kernel
@@ -182,43 +203,6 @@ def legal_placements(state: AleaPosition, box: Box, roll: Array[int], mask: Arra
 
 
 @kernel
-def group_of(box: Box, action: int) -> tuple[int, int]:
-    """The face and the size that a placement in the Castrum makes."""
-    return row_of(box.actions.castrum, action) + 1, column_of(box.actions.castrum, action) + 1
-
-
-@kernel
-def dice_spent(state: AleaPosition, box: Box, action: int) -> int:
-    """How many dice a legal placement takes from the hand."""
-    actions, player = box.actions, state.players[state.seat]
-    if within(actions.temple, action):
-        return temple_dice_needed(state, state.seat)
-    if within(actions.senate, action):
-        return int(STRAIGHT_LENGTH[action - actions.senate.start]) - player.straight_length
-    if within(actions.castrum, action):
-        face, size = group_of(box, action)
-        return size - player.groups[face]
-    if within(actions.forum, action) and FORUM_LOW[action - actions.forum.start]:
-        return 2
-    return 1
-
-
-@kernel
-def place(state: AleaPosition, box: Box, player: Player, action: int) -> None:
-    actions = box.actions
-    player.hand -= dice_spent(state, box, action)
-    if within(actions.temple, action):
-        place_in_temple(state, box, action - actions.temple.start + 1)
-    elif within(actions.senate, action):
-        number = action - actions.senate.start
-        player.straight_low, player.straight_length = STRAIGHT_LOW[number], STRAIGHT_LENGTH[number]
-    elif within(actions.castrum, action):
-        face, size = group_of(box, action)
-        player.groups[face] = size
-    elif within(actions.forum, action):
-        number = action - actions.forum.start
-        if FORUM_LOW[number]:
-            place_in_forum(state, box, FORUM_LOW[number])
-        place_in_forum(state, box, FORUM_HIGH[number])
-    else:
-        player.latrine += 1
+def place_in_latrine(player: Player) -> None:
+    player.hand -= 1
+    player.latrine += 1

@@ -1,17 +1,15 @@
 """A1 to A4 and A10: rounds and turns, and the order in which the other chapters apply."""
 
-from ludarium.authoring import NOBODY, OVER, Array, at, below, draw, emit, kernel, seat_after, within
+from ludarium.authoring import NOBODY, OVER, Array, at, below, draw, emit, kernel, seat_after
 from ludarium.games.alea.rules.awards import (
     award_temple,
     award_tokens,
     call_castrum,
     call_forum,
-    keep_card,
+    call_second,
     open_senate,
-    take_patrician,
-    take_province,
 )
-from ludarium.games.alea.rules.placing import legal_placements, place
+from ludarium.games.alea.rules.placing import legal_placements
 from ludarium.games.alea.rules.state import (
     BY_FACE,
     CARDS_DRAWN,
@@ -103,6 +101,13 @@ def legal_marks(state: AleaPosition, box: Box, mask: Array[bool]) -> None:
 
 
 @kernel
+def mark_die(state: AleaPosition, face: int) -> None:
+    """A4."""
+    state.phase = Phase.MARK
+    state.marked[face] += 1
+
+
+@kernel
 def reroll(state: AleaPosition) -> None:
     """A4."""
     state.players[state.seat].estate.tokens -= 1
@@ -139,40 +144,25 @@ def end_game(state: AleaPosition, box: Box) -> None:
 
 
 @kernel
-def apply(state: AleaPosition, box: Box, action: int) -> None:
-    actions = box.actions
-    if state.phase != Phase.SENATE:
-        emit(state, EventKind.ACTION, state.seat, action)
-    if within(actions.mark, action):
-        state.phase = Phase.MARK
-        state.marked[action - actions.mark.start + 1] += 1
-    elif within(actions.reroll, action):
-        reroll(state)
-    elif not play(state, box, action):
-        award_tokens(state, box)
-        if state.round + 1 == box.rounds:
-            end_game(state, box)
-        else:
-            state.round += 1
-            begin_round(state, box)
-
-
-@kernel
-def play(state: AleaPosition, box: Box, action: int) -> bool:
-    """A placement or a pick, and then A11 to A14 as far as the next decision. Whether this round has one."""
-    actions, phase = box.actions, state.phase
-    if phase == Phase.PLACE:
-        place(state, box, state.players[state.seat], action)
+def call_next(state: AleaPosition, box: Box) -> bool:
+    """A10 to A14, after a placement or a pick. Whether this round has another decision, which it then sets up."""
+    if state.phase == Phase.PLACE:
         if pass_turn(state, box):
             return True
         award_temple(state, box)
         if open_senate(state, box):
             return True
-    elif phase == Phase.SENATE:
-        if keep_card(state, box, action - actions.card.start):
-            return True
-    elif phase == Phase.CASTRUM:
-        take_province(state, box, action - actions.province.start)
+    elif state.phase == Phase.SENATE and call_second(state):
+        return True
+    return (state.phase != Phase.FORUM and call_castrum(state, box)) or call_forum(state)
+
+
+@kernel
+def end_round(state: AleaPosition, box: Box) -> None:
+    """A15, and A1."""
+    award_tokens(state, box)
+    if state.round + 1 == box.rounds:
+        end_game(state, box)
     else:
-        take_patrician(state, box, action - actions.patrician.start)
-    return (phase != Phase.FORUM and call_castrum(state, box)) or call_forum(state)
+        state.round += 1
+        begin_round(state, box)

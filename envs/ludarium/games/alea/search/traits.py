@@ -3,34 +3,34 @@
 import math
 
 from ludarium.authoring import Array, Record, kernel, place_of
-from ludarium.games.alea.bot.heuristic import Constants
+from ludarium.games.alea.bot.constants import Constants
 from ludarium.games.alea.rules.scoring import count_of, score
-from ludarium.games.alea.rules.state import COLOURS, GREY, MAN, WOMAN, AleaPosition, Box, Card
+from ludarium.games.alea.rules.state import COLOURS, GREY, MAN, WOMAN, AleaPosition, Box, Card, Estate, Housing
 
 
 class Traits(Record):
     """All from `tokens_later` on are scaled by how much of the game is left."""
 
-    lead: float  # in points, over the table's mean
-    rounds: float
+    lead: float  # in points, over the mean of all seats
+    rounds: float  # left, up to 5
     crowd: float  # 1 / players
     has_temple: float
     equal_turns: float
     place: float  # in this round's order, from 0 to 1
-    starts: float  # rounds
-    tokens: float
-    few_tokens: float
+    starts: float  # how many of those rounds it will start
+    tokens: float  # up to 8
+    few_tokens: float  # up to 2
     odd_token: float
     tokens_later: float
     empty_provinces: float
-    beds: float
+    beds: float  # empty ones
     colours_with_beds: float
     colours: float
     grey: float
     homeless: float
     homeless_value: float
     best_homeless: float  # the most that one more province would house
-    colonies: float
+    colonies: float  # from here on: Senate cards held, and some times what they could still gain from
     mandates: float
     mandate_beds: float
     mandate_homeless: float
@@ -50,15 +50,14 @@ class Traits(Record):
 
 
 @kernel
-def doubt_of(rounds: float) -> float:
-    """In points, with so many rounds to come."""
+def temperature(rounds: float) -> float:
+    """The lead in points that multiplies the odds of winning by e, with so many rounds to come."""
     return 2.5 * math.sqrt(rounds)
 
 
 @kernel
-def measure_estate(state: AleaPosition, seat: int, later: float, out: Traits) -> None:
-    estate, housing = state.players[seat].estate, state.players[seat].housing
-    cards, patricians, colours, singles = estate.cards, 0, 0, 0
+def measure_estate(estate: Estate, housing: Housing, later: float, out: Traits) -> None:
+    patricians = colours = singles = 0
     for colour in range(COLOURS):
         men, women = count_of(estate.patricians[colour * 2 + MAN]), count_of(estate.patricians[colour * 2 + WOMAN])
         provinces = estate.provinces[colour]
@@ -68,32 +67,45 @@ def measure_estate(state: AleaPosition, seat: int, later: float, out: Traits) ->
         out.colours_with_beds += later * (int(men < provinces) + int(women < provinces))
         out.best_homeless = max(out.best_homeless, later * (int(men > provinces) + int(women > provinces)))
     out.tokens, out.few_tokens, out.odd_token = min(estate.tokens, 8), min(estate.tokens, 2), estate.tokens & 1
-    out.tokens_later, out.colours, out.grey = later * out.tokens, later * colours, later * estate.provinces[GREY]
+    out.tokens_later = later * out.tokens
+    out.colours, out.grey = later * colours, later * estate.provinces[GREY]
     out.empty_provinces = later * (housing.provinces - housing.occupied)
     out.beds = later * (2 * housing.provinces - housing.housed)
     out.homeless, out.homeless_value = later * (patricians - housing.housed), later * housing.homeless_value
+
+    cards = estate.cards
     mandates = min(cards[Card.MANDATE_MEN], 1) + min(cards[Card.MANDATE_WOMEN], 1)
-    out.colonies, out.mandates = later * cards[Card.COLONY], later * mandates
+    out.colonies = later * cards[Card.COLONY]
+    out.mandates = later * mandates
     out.mandate_beds, out.mandate_homeless = mandates * out.beds, mandates * out.homeless_value
-    out.conquest, out.stronghold = later * cards[Card.CONQUEST], later * cards[Card.STRONGHOLD]
-    out.expanse, out.census = later * cards[Card.EXPANSE], later * cards[Card.CENSUS]
-    out.expanse_to_gain, out.census_odd = out.expanse * (COLOURS - colours), out.census * (patricians & 1)
-    out.dynasty, out.marriage = later * cards[Card.DYNASTY], later * cards[Card.MARRIAGE]
+    out.conquest = later * cards[Card.CONQUEST]
+    out.expanse = later * cards[Card.EXPANSE]
+    out.expanse_to_gain = out.expanse * (COLOURS - colours)
+    out.stronghold = later * cards[Card.STRONGHOLD]
+    out.census = later * cards[Card.CENSUS]
+    out.census_odd = out.census * (patricians & 1)
+    out.dynasty = later * cards[Card.DYNASTY]
+    out.marriage = later * cards[Card.MARRIAGE]
+    out.marriage_singles = out.marriage * singles
     out.piety = later * cards[Card.PIETY]
     out.thrift = later * cards[Card.THRIFT]
+    out.thrift_tokens = out.thrift * (estate.tokens % 3)
     out.oratory = later * cards[Card.ORATORY]
-    out.marriage_singles, out.thrift_tokens = out.marriage * singles, out.thrift * (estate.tokens % 3)
 
 
 @kernel
-def measure(state: AleaPosition, box: Box, _c: Constants, traits: Array[Traits]) -> float:
-    players, rounds, mean = box.num_players, box.rounds - state.round, 0.0
+def measure(state: AleaPosition, box: Box, _constants: Constants, traits: Array[Traits]) -> float:
+    players, rounds = box.num_players, box.rounds - state.round
+    mean = 0.0
     for seat in range(players):
         mean += score(state, box, seat) / players
     for seat in range(players):
         out, place = traits[seat], place_of(box, seat, state.starter)
-        out.lead, out.rounds, out.crowd = score(state, box, seat) - mean, min(rounds, 5), 1 / players
+        out.lead = score(state, box, seat) - mean
+        out.rounds = min(rounds, 5)
+        out.crowd = 1 / players
         out.has_temple, out.equal_turns = box.has_temple, box.equal_turns
-        out.place, out.starts = place / (players - 1), (min(rounds, 5) + players - 1 - place) // players
-        measure_estate(state, seat, rounds / (rounds + 2), out)
-    return doubt_of(float(rounds))
+        out.place = place / (players - 1)
+        out.starts = (min(rounds, 5) + players - 1 - place) // players
+        measure_estate(state.players[seat].estate, state.players[seat].housing, rounds / (rounds + 2), out)
+    return temperature(float(rounds))

@@ -5,8 +5,9 @@ from itertools import product
 
 from ludarium.authoring import OVER, within
 from ludarium.core.wording import counted
+from ludarium.games.alea.encoding.actions import dice_spent, group_of
 from ludarium.games.alea.rules.hidden import tiles_drawn
-from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW, dice_spent, group_of
+from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.rules.scoring import open_score, score
 from ludarium.games.alea.rules.state import BY_FACE, CARDS_DRAWN, GREY, AleaPosition, Card, Phase
 from ludarium.games.alea.show.text import COLOUR_NAMES, TASKS, AleaNarrator
