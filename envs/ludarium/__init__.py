@@ -11,12 +11,11 @@ from ludarium.agents.text import TextAgent
 from ludarium.core import registry as _registry
 from ludarium.core.batch import Batch, Step
 from ludarium.core.events import Event
-from ludarium.core.game import Game
+from ludarium.core.game import Game, State, View
+from ludarium.core.game import as_game as _as_game
 from ludarium.core.schema import Source as _Source
-from ludarium.core.state import State
-from ludarium.core.view import View
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Agent",
     "Batch",
@@ -58,7 +57,7 @@ def batch(
     name: str | Game, size: int, *, seed: int | None = None, threads: int = 1, record: bool = False, **options: Any
 ) -> Batch:
     """`size` games that are stepped together. `record=True` keeps their events, slowly. Options are `game`'s."""
-    return Batch(Game._given(name, options), size, seed=seed, threads=threads, record=record)
+    return Batch(_as_game(name, options), size, seed=seed, threads=threads, record=record)
 
 
 def env(name: str | Game, *, render_mode: str | None = None, **options: Any) -> _AecEnv:

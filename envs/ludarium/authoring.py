@@ -3,16 +3,20 @@
 from ludarium.core.base import EVERYONE, NOBODY, OVER, Position, Setup, emit, place_of, seat_after
 from ludarium.core.definition import ActionFeatures, Bot, Definition, Guide, Narrator, Rules
 from ludarium.core.document import ComponentsError
+from ludarium.core.game import Game, View
+from ludarium.core.intrinsics import natural
 from ludarium.core.jit import assign, clear, inlined, kernel, scratch
-from ludarium.core.layout import Block, Span, at, column_of, row_of, within
+from ludarium.core.layout import OBSERVATION_BOUND, Block, Span, at, column_of, locate, row_of, within
 from ludarium.core.record import Array, Record, Small
 from ludarium.core.registry import register
 from ludarium.core.schema import Components, Flag, Name, Section, keyed, listed, one_of, whole
-from ludarium.core.stream import Stream, below, draw, folded, uniform
+from ludarium.core.stream import Stream, below, derive, draw, folded, uniform
+from ludarium.core.wording import counted, listing
 
 __all__ = [
     "EVERYONE",
     "NOBODY",
+    "OBSERVATION_BOUND",
     "OVER",
     "ActionFeatures",
     "Array",
@@ -22,6 +26,7 @@ __all__ = [
     "ComponentsError",
     "Definition",
     "Flag",
+    "Game",
     "Guide",
     "Name",
     "Narrator",
@@ -33,11 +38,14 @@ __all__ = [
     "Small",
     "Span",
     "Stream",
+    "View",
     "assign",
     "at",
     "below",
     "clear",
     "column_of",
+    "counted",
+    "derive",
     "draw",
     "emit",
     "folded",
@@ -45,6 +53,9 @@ __all__ = [
     "kernel",
     "keyed",
     "listed",
+    "listing",
+    "locate",
+    "natural",
     "one_of",
     "place_of",
     "register",

@@ -2,10 +2,12 @@
 
 import copy
 import pickle
+import re
 
 import numpy as np
 import pettingzoo
 import pytest
+from pettingzoo.utils import OrderEnforcingWrapper
 
 import ludarium
 from contract.contract_tables import PLAYERS, VARIANTS, every_game
@@ -123,6 +125,23 @@ def test_a_waiting_agent_has_no_mask_and_sees_its_own_text(name):
         assert not observation["action_features"][observation["action_mask"] == 0].any()
         assert env.render(agent) == env._state.describe(seat)
     assert env.state_space.contains(env.state())
+
+
+@every_game
+def test_a_game_that_is_cut_short_gives_the_scores_so_far(name):
+    env, batch = started(name, max_cycles=30), ludarium.batch(name, 1)
+    play(env, 30 * len(env.agents))
+    batch.reset(states=[env._state])
+    scores = batch.points()[0].tolist()
+    assert all(env.truncations.values())
+    assert env.infos == {agent: {"score": score} for agent, score in zip(env.agents, scores, strict=True)}
+
+
+def test_agent_iter_before_reset_gives_pettingzoos_own_error():
+    with pytest.raises(AssertionError) as theirs:
+        OrderEnforcingWrapper(ludarium.env("alea")).agent_iter()
+    with pytest.raises(AssertionError, match=re.escape(str(theirs.value))):
+        ludarium.env("alea").agent_iter()
 
 
 def test_calls_before_reset_say_so():

@@ -10,6 +10,7 @@ import ludarium
 from contract.contract_tables import PLAYERS, VARIANTS, every_game, every_table, random_game
 from ludarium.authoring import kernel
 from ludarium.conformance import _CLAUSES, ConformanceError, check
+from ludarium.core.game import positions_of
 
 
 @every_game
@@ -69,7 +70,7 @@ def test_action_names_start_with_the_promised_words(name):
 @every_game
 def test_step_accepts_exactly_what_the_mask_offers(name):
     state, rng = ludarium.game(name).new_state(0), np.random.default_rng(0)
-    state._refusal = lambda _action: "illegal"  # naming the legal actions would take most of the time
+    positions_of(state).refusal = lambda *_action: "illegal"  # naming the legal actions would take most of the time
     while not state.is_over:
         mask, before = state.action_mask(), state._records.tobytes()
         if rng.random() < 0.15:

@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
+import numba
 import pytest
 
-from ludarium.core.jit import fingerprint
+from ludarium.core.jit import entry, fingerprint
 
 SOURCE = """
 from enum import IntEnum
@@ -84,6 +86,70 @@ def test_a_second_process_compiles_nothing_until_a_callee_in_another_file_change
     assert [run(SOURCE), run(SOURCE), run(SOURCE.replace("+ 100", "+ 200"))] == [(118, True), (118, False), (218, True)]
 
 
+PROBE = """
+from ludarium.core.jit import entry
+
+def top(number):
+    return number + 1
+
+compiled = entry(top, "a test")
+print(compiled(1), sum(compiled.stats.cache_hits.values()))
+"""
+
+
+def probe(folder, before="", **environment):
+    """Whether the code came from the cache, and what was said."""
+    if not (script := folder / "probe.py").exists():
+        script.write_text(PROBE, encoding="utf-8")
+    command = [sys.executable, "-B", "-c", f"{before}\nimport probe"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")} | environment
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout[:2]) == (0, "2 "), done.stderr
+    return done.stdout.split()[1] == "1", done.stderr
+
+
+DAMAGE = {
+    "cut in half": lambda data: data[: len(data) // 2],
+    "a block zeroed": lambda data: data[:1024] + bytes(512) + data[1536:],
+    "one bit": lambda data: data[:-99] + bytes([data[-99] ^ 1]) + data[-98:],
+    "emptied": lambda _data: b"",
+}
+
+
+def test_a_damaged_file_is_compiled_again(tmp_path, monkeypatch):
+    def is_cached():
+        def top(number):
+            return number + 1
+
+        compiled = entry(top)
+        assert compiled(1) == 2
+        return bool(compiled.stats.cache_hits)
+
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    assert [is_cached(), is_cached()] == [False, True]
+    (file,) = tmp_path.glob("*/*")
+    for how, damage in DAMAGE.items():
+        file.write_bytes(damage(file.read_bytes()))
+        assert [is_cached(), is_cached()] == [False, True], how
+
+
+def test_a_run_goes_on_when_the_caches_disk_is_full(tmp_path):
+    pytest.importorskip("resource")
+    _, said = probe(tmp_path, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))")
+    assert "could not be cached" in said
+    assert list(tmp_path.glob("cache/*/*")) == []
+
+
+def test_each_kind_of_processor_has_its_own_file_and_takes_no_others(tmp_path):
+    generic = {"NUMBA_CPU_NAME": "generic"}
+    assert [probe(tmp_path)[0], probe(tmp_path, **generic)[0], probe(tmp_path)[0]] == [False, False, True]
+    one, other = tmp_path.glob("cache/*/*")
+    contents = one.read_bytes(), other.read_bytes()
+    other.write_bytes(contents[0])
+    one.write_bytes(contents[1])
+    assert not probe(tmp_path, **generic)[0]
+
+
 EVERY_LOOP = """
 import ludarium
 batch = ludarium.batch("aleph", 1)
@@ -130,3 +196,13 @@ def test_a_users_compiled_function_does_not_call_an_entry_points_specialised_cop
     script.write_text(SHARED_KERNEL.format(too_long_to_inline="    out[1] = np.sin(out[1])\n" * 100), encoding="utf-8")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert done.stdout.split() == ["2.0", "2.0"], done.stderr
+
+
+@pytest.mark.slow
+def test_stock_numba_plays_the_recorded_games():
+    environment = os.environ | {"LUDARIUM_STOCK_NUMBA": "1"}
+    check = "import sys, ludarium; assert 'ludarium.core.pipeline' not in sys.modules"
+    subprocess.run([sys.executable, "-c", check], env=environment, check=True)
+    command = [sys.executable, "-m", "pytest", "-q", "tests/contract/test_playthroughs.py"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-3000:]

@@ -5,6 +5,7 @@ import pytest
 
 import ludarium
 from contract.contract_tables import every_game
+from ludarium.core.game import engine_of, selection_of
 from ludarium.core.generic_loops import sample_legal
 from ludarium.core.loops import new_stream
 from ludarium.core.stream import below, derive, mix, numbered_seeds
@@ -38,7 +39,7 @@ def test_a_playout_is_a_determinization_played_at_random(name):
     for number, seed in enumerate(numbered_seeds(derive(7, "play out"), range(3))):
         guess, stream, decisions = state.copy(), new_stream(), 0
         stream.counter = seed
-        game._loops._redraw(guess._records[0], game._boxes[0], state.seat, stream)
+        engine_of(game).loops._redraw(guess._records[0], game._boxes[0], state.seat, stream)
         guess._refreshed()
         while not guess.is_over:
             guess.step(pick(guess.legal_actions(), stream))
@@ -51,10 +52,10 @@ def test_a_playout_is_a_determinization_played_at_random(name):
 def test_playouts_depend_on_the_seed_and_on_nothing_that_the_seat_cannot_know(name, decisions):
     state = advanced(name, decisions)
     view, twin = state.view(), state.determinize(state.seat, 1).view()
-    before, playouts = view._source._records.tobytes(), view.play_out(20, seed=0)
+    before, playouts = selection_of(view)._positions.records.tobytes(), view.play_out(20, seed=0)
     np.testing.assert_equal(twin.play_out(20, seed=0), playouts)
     assert view.play_out(20, seed=1).decisions.tolist() != playouts.decisions.tolist()
-    assert view._source._records.tobytes() == before
+    assert selection_of(view)._positions.records.tobytes() == before
 
 
 def test_the_first_action_is_played_and_counted():

@@ -30,3 +30,17 @@ def test_a_helpers_error_reaches_the_caller():
 
     with pytest.raises(IndexError, match="in a helper"):
         Team(2).share_out(10, work)
+
+
+def test_an_interrupted_call_waits_for_its_helpers():
+    done = []
+
+    def work(part):
+        if not part.start:
+            raise KeyboardInterrupt
+        time.sleep(0.05)
+        done.append(part)
+
+    with pytest.raises(KeyboardInterrupt):
+        Team(2).share_out(10, work)
+    assert done == [slice(5, 10)]

@@ -122,8 +122,8 @@ def test_an_opponent_that_needs_events_gets_its_own(name):
     [
         (lambda view: view.action_mask.argmin(1), "chose an illegal action$"),
         (lambda view: [10**6], "chose an illegal action$"),
-        (lambda view: [0.5], "must return 1 whole numbers"),
-        (lambda view: [], "must return 1 whole numbers"),
+        (lambda view: [0.5], "where 1 whole numbers were due"),
+        (lambda view: [], "where 1 whole numbers were due"),
     ],
 )
 def test_a_faulty_opponent_is_blamed_and_the_learner_never_takes_its_seat(act, message):

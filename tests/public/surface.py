@@ -16,10 +16,10 @@ from unittest import mock
 from pydantic import BaseModel
 
 import ludarium
-from ludarium.adapters.tables import Tables
+from ludarium.adapters.one_seat import OneSeat
 from ludarium.agents.lookup import BUILT_IN, OTHER_FORMS
 from ludarium.authoring import Record
-from ludarium.core.game import REWARDS
+from ludarium.core.engine import REWARDS
 from ludarium.core.registry import game_ids, imported
 from ludarium.render import Replay
 from ludarium.web import server
@@ -139,7 +139,7 @@ def python():
         if kind not in done:
             done.append(kind)
             yield from _lines(f"<{kind.__name__}>", kind, handed, constructed=not dataclasses.is_dataclass(kind))
-    yield f"<options of the Gymnasium and SB3 envs>{_signature(Tables.__init__).replace('game, size, ', '')}"
+    yield f"<options of the Gymnasium and SB3 envs>{_signature(OneSeat.__init__).replace('game, size, ', '')}"
 
 
 def _parser_of(command):

@@ -13,7 +13,7 @@ from ludarium.core.jit import CHECKED
 
 def deliberation(agent, state):
     """The choice, and the candidates' results: those show a leak that happens not to change the choice."""
-    return agent.act(state.view()).item(), agent._workshops[0].race.sums.tobytes()
+    return agent.act(state.view()).item(), agent._buffers[0].race.sums.tobytes()
 
 
 def twin_decisions(game, games):
@@ -38,7 +38,7 @@ def search_some_decisions(game, searches):
         states[-1].step(random.act(states[-1].view())[0])
     for index in np.linspace(0, len(states) - 2, searches).astype(int):
         assert agent.act(states[index].view()).item() in states[index].legal_actions()
-    race = agent._workshops[0].race
+    race = agent._buffers[0].race
     assert np.isfinite(race.sums).all() and np.isfinite(race.gaps).all()
     return agent.playouts
 

@@ -13,6 +13,7 @@ import ludarium
 from auction import rules
 from ludarium.agents import simulation
 from ludarium.authoring import Bot, Guide, Record
+from ludarium.core.game import engine_of
 from ludarium_training import evaluate
 from ludarium_training.arena.entrants import enter
 from ludarium_training.cli import main
@@ -123,7 +124,7 @@ def changed(monkeypatch):
     def game(resample=rules.resample, **parts):
         made = ludarium.Game(dataclasses.replace(auction.DEFINITION, **parts))
         kernels = dataclasses.replace(auction.DEFINITION.rules, resample=resample)
-        made._definition = dataclasses.replace(made._definition, title="Changed", rules=kernels)
+        engine_of(made).definition = dataclasses.replace(engine_of(made).definition, title="Changed", rules=kernels)
         return made
 
     return game
@@ -235,12 +236,12 @@ def test_an_arena_does_not_credit_stored_games_to_other_weights(changed, bot, gu
     ("text", "message"),
     [
         ("{", "Expecting"),
-        ("[]", "not an evaluation's weights"),
-        ("{}", "has no 'version'"),
+        ("[]", "must hold a mapping"),
+        ("{}", "version: must be"),
         ('{"version": 2}', "version 2"),
         ('{"version": 1, "linear": {"point": 1}}', "did you mean 'points'"),
-        ('{"version": 1, "linear": {"points": NaN}}', "finite"),
-        ('{"version": 1, "biases": [1, 2]}', "not an evaluation's weights"),
+        ('{"version": 1, "linear": {"points": NaN}}', "linear.points"),
+        ('{"version": 1, "biases": [1, 2]}', "biases"),
     ],
 )
 def test_a_wrong_file_of_weights_is_explained(changed, bot, guide, text, message):

@@ -18,7 +18,7 @@ from ludarium.core.record import zeros
 def raced(gaps, results, most=64):
     """The actions that still run, the leader first, after these results [trials, actions]."""
     race = zeros(Race)[0]
-    race.spread, race.doubt = 1, 5
+    race.spread, race.temperature = 1, 5
     line_up(race, np.arange(len(gaps)), np.array(gaps, float), 64)
     for trial in results:
         race.results[: race.count] = np.asarray(trial)[race.actions[: race.count]]

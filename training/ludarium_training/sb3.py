@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludarium import Game
-from ludarium.adapters.rendering import checked_render_mode
-from ludarium.adapters.tables import Observation, Tables, take
+from ludarium.adapters.one_seat import Observation, OneSeat, take
+from ludarium.adapters.options import OPTIONS_OF_ONE_SEAT, warn_of_unused
+from ludarium.adapters.rendering import RENDER_FPS, checked_render_mode, close_window
+from ludarium.core.checks import set_once
+from ludarium.core.copying import CopiedWhole
 from ludarium.core.stream import checked_seed
 from ludarium_training.extras import require
 
@@ -21,12 +24,15 @@ except ModuleNotFoundError:
 __all__ = ["Sb3VecEnv"]
 
 
-class Sb3VecEnv(VecEnv):
+class Sb3VecEnv(CopiedWhole, VecEnv):
     """One seat in many games, on one batch, for `MaskablePPO`. It takes the Gymnasium environment's options.
 
     The envs are rows of one object, so they share their attributes. In `infos`, "action_mask" goes with the
-    observation that is returned, and "seat", "score" and "illegal_action" go with the reward.
+    observation that is returned, and "seat", "score" and "illegal_action" go with the reward. The render mode "human"
+    shows the first env as it plays.
     """
+
+    game: Game = set_once()
 
     def __init__(
         self,
@@ -37,40 +43,46 @@ class Sb3VecEnv(VecEnv):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        self._tables = tables = Tables(game, num_envs, **options)
-        self.game, self.render_mode = tables.game, checked_render_mode(render_mode)
-        super().__init__(int(num_envs), tables.observation_space, gymnasium.spaces.Discrete(self.game.num_actions))
+        self._games = games = OneSeat(game, num_envs, **options)
+        self.game, self.render_mode = games.game, checked_render_mode(render_mode)
+        super().__init__(int(num_envs), games.observation_space, gymnasium.spaces.Discrete(self.game.num_actions))
+        self.metadata: dict[str, Any] = {**self.metadata, "render_fps": RENDER_FPS}
         if seed is not None:
             self.seed(seed)
 
     def seed(self, seed: int | None = None) -> list[int | None]:
         """Seeds the next `reset`. The envs' seeds are hashed, so that seed 1 shares no deals with seed 0."""
-        self._seeds = list(self._tables.spread(checked_seed(seed)))
+        self._seeds = list(self._games.spread(checked_seed(seed)))
         return self._seeds
 
     def reset(self) -> Observation:
-        tables = self._tables
-        tables.reset(tables.all, self._seeds)
-        self._reset_seeds()
-        self._reset_options()
-        self.reset_infos = self._infos(tables.seats.tolist(), [0] * self.num_envs, [False] * self.num_envs)
-        return tables.observe(tables.all)
+        warn_of_unused({key: None for options in self._options for key in options}, "Sb3VecEnv", OPTIONS_OF_ONE_SEAT)
+        with (games := self._games).lock:
+            games.reset(games.all, self._seeds)
+            games.show(self.render_mode)
+            self._reset_seeds()
+            self._reset_options()
+            self.reset_infos = self._infos(games.seats.tolist(), [0] * self.num_envs, [False] * self.num_envs)
+            return games.observe(games.all)
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        tables = self._tables
-        outcome = tables.step(self._actions)
-        seats, ended = tables.seats.tolist(), outcome.ended.nonzero()[0]
-        if len(ended):
-            last_seen = tables.observe(ended)
-            tables.deal(ended)
-        infos = self._infos(seats, outcome.score.tolist(), outcome.forfeited.tolist())
-        for index, row in enumerate(ended):
-            self.reset_infos[row] = infos[row] | {"seat": int(tables.seats[row]), "score": 0, "illegal_action": False}
-            infos[row] |= {"terminal_observation": take(last_seen, index), "TimeLimit.truncated": False}
-        return tables.observe(tables.all), outcome.reward, outcome.ended, infos
+        with (games := self._games).lock:
+            outcome = games.step(self._actions)
+            games.show(self.render_mode)
+            seats, ended = games.seats.tolist(), outcome.ended.nonzero()[0]
+            if len(ended):
+                last_seen = games.observe(ended)
+                games.deal(ended)
+            infos = self._infos(seats, outcome.score.tolist(), outcome.forfeited.tolist())
+            for index, row in enumerate(ended):
+                start = {"seat": int(games.seats[row]), "score": 0, "illegal_action": False}
+                self.reset_infos[row] = infos[row] | start
+                infos[row]["terminal_observation"] = take(last_seen, index)
+                infos[row]["TimeLimit.truncated"] = not outcome.terminated[row]
+            return games.observe(games.all), outcome.reward, outcome.ended, infos
 
     def _infos(self, seats: list[int], scores: list[int], forfeits: list[bool]) -> list[dict[str, Any]]:
         return [
@@ -82,7 +94,7 @@ class Sb3VecEnv(VecEnv):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """[envs, actions]"""
-        return self._tables.masks()
+        return self._games.masks()
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         """The envs have two methods: `action_masks` and `render`."""
@@ -90,7 +102,7 @@ class Sb3VecEnv(VecEnv):
         if method_name == "action_masks":
             return list(self.action_masks()[rows])
         if method_name == "render":
-            return [self._tables.render(row, self.render_mode) for row in rows]
+            return [self._games.render(row, self.render_mode) for row in rows]
         raise AttributeError(f"the envs have no method {method_name!r}; they have action_masks and render")
 
     def get_images(self) -> list[Any]:
@@ -100,6 +112,8 @@ class Sb3VecEnv(VecEnv):
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if attr_name in OPTIONS_OF_ONE_SEAT and attr_name != "render_mode":
+            raise ValueError(f"{attr_name} is fixed when the envs are made: write Sb3VecEnv(..., {attr_name}=...)")
         if len(set(self._get_indices(indices))) != self.num_envs:
             raise ValueError(f"the envs share their attributes, so {attr_name!r} can be set only for all of them")
         setattr(self, attr_name, value)
@@ -108,4 +122,4 @@ class Sb3VecEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """There is nothing to release."""
+        close_window(self.render_mode)

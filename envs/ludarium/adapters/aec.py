@@ -6,12 +6,15 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
+from pettingzoo.utils.env_logger import EnvLogger
 
 from ludarium.adapters.dealing import Dealer
 from ludarium.adapters.features import action_feature_space, blank_action_features, dense_action_features, feature_space
+from ludarium.adapters.options import OPTIONS_OF_AEC, warn_of_unused
 from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, Frame, checked_render_mode, close_window, render
 from ludarium.core.checks import whole_number
-from ludarium.core.game import Game
+from ludarium.core.game import Game, as_game, positions_of
+from ludarium.core.positions import FIRST
 from ludarium.core.wording import unknown
 
 Observation = dict[str, NDArray[Any]]
@@ -32,11 +35,11 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
         action_features: bool = False,
         **options: Any,
     ) -> None:
-        """With `max_cycles`, a game is truncated after that many decisions for each player.
+        """With `max_cycles`, a game is truncated after `max_cycles * num_players` decisions, whoever makes them.
 
         With `action_features`, observations have an entry of that name: [actions, features], zero where illegal.
         """
-        super().__init__(game := Game._given(game, options))
+        super().__init__(game := as_game(game, options))
         self.render_mode = checked_render_mode(render_mode)
         self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1)
         self._with_features = action_features
@@ -66,7 +69,8 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals `game.new_state(seed)` or, with no seed, the next game that follows from the last seed."""
-        self._deal_next(seed, record=False)
+        warn_of_unused(options, "ludarium.env", OPTIONS_OF_AEC)
+        state = self._deal_next(seed, record=False)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -74,34 +78,40 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self.agent_selection = self.possible_agents[self._current.seat]
+        self.agent_selection = self.possible_agents[state.seat]
         if self.render_mode == "human":
             self.render()
 
     def step(self, action: Any) -> None:
         """Plays the selected agent's action. An illegal one raises `ValueError` and changes nothing."""
-        state = self._current
+        state = self._started("step")
         if not self.agents:
             raise ValueError("the game is over and every agent has left; call env.reset()")
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        state.step(action)
-        self._actions.append(state._values.item())
+        self._play(state, action)
         if self.render_mode == "human":
             self.render()
         if state.is_over:
             self.rewards = dict(zip(self.agents, state.rewards, strict=True))
             self._cumulative_rewards = dict(self.rewards)
             self.terminations = dict.fromkeys(self.agents, True)
-            self.infos = {agent: {"score": score} for agent, score in zip(self.agents, state.scores, strict=True)}
-            return
-        self.agent_selection = self.possible_agents[state.seat]
-        if self.max_cycles is not None and len(self._actions) >= self.max_cycles * self.game.num_players:
+        else:
+            self.agent_selection = self.possible_agents[state.seat]
+            if self.max_cycles is None or len(self._actions) < self.max_cycles * self.game.num_players:
+                return
             self.truncations = dict.fromkeys(self.agents, True)
+        scores = positions_of(state).results(FIRST)[0][0].tolist()
+        self.infos = {agent: {"score": score} for agent, score in zip(self.agents, scores, strict=True)}
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        if self._state is None:
+            EnvLogger.error_agent_iter_before_reset()
+        return super().agent_iter(max_iter)
 
     def last(self, observe: bool = True) -> Any:
-        _ = self._current
+        self._started("last")
         return super().last(observe)
 
     def _seat(self, agent: str) -> int:
@@ -111,7 +121,7 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         """What this agent knows, in new arrays. Its mask is empty unless it is to move."""
-        state, seat = self._current, self._seat(agent)
+        state, seat = self._started("observe"), self._seat(agent)
         observation: Observation = {
             "observation": state.observe(seat),
             "action_mask": state.action_mask(seat).view(np.int8),
@@ -126,13 +136,13 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def state(self) -> NDArray[np.float32]:
         """All seats' observations end to end, for a central critic."""
-        return np.concatenate([self._current.observe(seat) for seat in range(self.game.num_players)])
+        return np.concatenate([self._started("state").observe(seat) for seat in range(self.game.num_players)])
 
     def render(self, agent: str | None = None) -> Frame | None:
         """The position as one agent knows it or, by default, only what all of them know."""
         if self.render_mode is None:
             return None
-        return render(self._current, self.render_mode, None if agent is None else self._seat(agent))
+        return render(self._started("render"), self.render_mode, None if agent is None else self._seat(agent))
 
     def close(self) -> None:
         close_window(self.render_mode)

@@ -4,9 +4,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ludarium.core.game import Game
+from ludarium.core.game import Game, View
 from ludarium.core.layout import OBSERVATION_BOUND
-from ludarium.core.view import View
 
 
 def feature_space(*shape: int) -> spaces.Box:

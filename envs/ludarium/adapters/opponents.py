@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.agents.lookup import agent
+from ludarium.agents.lookup import agent, resolved
 from ludarium.agents.protocol import Agent, needs_events
-from ludarium.core.game import Game
+from ludarium.agents.seating import AnswerError, decide
+from ludarium.core.game import Game, View
 from ludarium.core.stream import derive
-from ludarium.core.view import View
 from ludarium.core.wording import shown
 
 Opponent = str | os.PathLike[str] | Agent
@@ -24,6 +24,7 @@ class Opponents:
         if not listed or not all(isinstance(one, str | os.PathLike | Agent) for one in listed):
             raise ValueError(f"opponents must be an agent's name, an agent, or a list of those, not {shown(given)}")
         self._game = game
+        listed = [resolved(one) if isinstance(one, str) else one for one in listed]
         keys = [id(one) if isinstance(one, Agent) else os.fspath(one) for one in listed]
         by_key = dict(zip(keys, listed, strict=True))
         self.distinct = list(by_key.values())
@@ -38,18 +39,15 @@ class Opponents:
             for index, one in enumerate(self.distinct)
         ]
 
-    def sitting(self, games: NDArray[np.int64], places: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Who of `distinct` sits so many places after the learner, at a table that has had so many games.
+    def seated(self, games: NDArray[np.int64], places: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Who of `distinct` sits so many places after the learner, in a row that has had so many games.
 
         Each game takes the list's next entries, going round, so a list with one for each place keeps them there.
         """
         return self._order.take((games * (self._game.num_players - 1) + places - 1) % len(self._order))
 
-    def act(self, index: int, view: View) -> NDArray[np.int64]:
-        actions: NDArray[np.int64] = np.asarray(self._agents[index].act(view))
-        if actions.shape != view.seat.shape or actions.dtype.kind not in "iu":
-            raise ValueError(
-                f"the opponent {shown(self.distinct[index])} must return {len(view)} whole numbers, "
-                f"not {actions.dtype} of shape {actions.shape}"
-            )
-        return actions.astype(np.int64)
+    def decide(self, view: View, seated: NDArray[np.int64] | None) -> NDArray[np.int64]:
+        try:
+            return decide(view, self._agents, seated)
+        except AnswerError as error:  # naming its choices would tell the learner its secrets
+            raise ValueError(f"the opponent {shown(self.distinct[error.agent])} {error.problem}") from None

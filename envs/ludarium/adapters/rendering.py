@@ -5,7 +5,7 @@ import sys
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.core.state import State
+from ludarium.core.game import State
 from ludarium.core.wording import unknown
 
 RENDER_MODES = ("ansi", "rgb_array", "svg", "human")

@@ -5,7 +5,7 @@ from typing import Any
 
 from ludarium.adapters.dealing import Dealer
 from ludarium.core.checks import whole_number
-from ludarium.core.game import Game
+from ludarium.core.game import Game, State, as_game, engine_of
 from ludarium.core.prompts import HISTORY, move_named, question, view_text
 from ludarium.core.rulebook import rules_text
 
@@ -20,7 +20,7 @@ class TextEnv(Dealer):
     """In this game, by seat."""
 
     def __init__(self, game: str | Game, *, history: int = HISTORY, **options: Any) -> None:
-        super().__init__(Game._given(game, options))
+        super().__init__(as_game(game, options))
         self._history = whole_number("history", history, 0)
         self.illegal_replies = [0] * self.game.num_players
 
@@ -35,6 +35,10 @@ class TextEnv(Dealer):
         self.illegal_replies = [0] * self.game.num_players
 
     @property
+    def _current(self) -> State:
+        return self._started("playing")
+
+    @property
     def seat(self) -> int:
         """Who decides now, or -1 when the game is over."""
         return self._current.seat
@@ -45,7 +49,7 @@ class TextEnv(Dealer):
 
     def view(self, seat: int) -> str:
         """What this seat knows, at any time."""
-        return view_text(self._current, self.game._checked_seat(seat), self._history)
+        return view_text(self._current, engine_of(self.game).checked_seat(seat), self._history)
 
     def legal_moves(self) -> list[str]:
         return list(map(self._current.action_name, self._current.legal_actions()))
@@ -69,8 +73,7 @@ class TextEnv(Dealer):
                 self.illegal_replies[state.seat] += 1
             raise
         name = state.action_name(action)
-        state.step(action)
-        self._actions.append(action)
+        self._play(state, action)
         return name
 
     @property

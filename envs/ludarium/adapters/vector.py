@@ -9,8 +9,11 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from ludarium.adapters.one_seat import Observation, OneSeat, Outcome, take
+from ludarium.adapters.options import OPTIONS_OF_ONE_SEAT, warn_of_unused
 from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, close_window
-from ludarium.adapters.tables import Observation, Outcome, Tables, take
+from ludarium.core.checks import set_once
+from ludarium.core.copying import CopiedWhole
 from ludarium.core.game import Game
 from ludarium.core.stream import checked_seed
 from ludarium.core.wording import shown, unknown
@@ -33,11 +36,15 @@ def _marked(info: Info, present: NDArray[np.bool_]) -> Info:
     return info | {f"_{key}": present.copy() for key in info}
 
 
-class GymnasiumVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
+class GymnasiumVectorEnv(CopiedWhole, VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     """Many games on one batch, with the opponents batched too. Make one with `gymnasium.make_vec`.
 
-    It takes the options of `GymnasiumEnv`, and `autoreset_mode`. All that it returns is the caller's to keep.
+    It takes the options of `GymnasiumEnv`, `autoreset_mode` and `max_episode_steps`. All that it returns is the
+    caller's to keep. The render mode "human" shows the first env as it plays.
     """
+
+    game: Game = set_once()
+    num_envs: int = set_once()
 
     def __init__(
         self,
@@ -54,9 +61,9 @@ class GymnasiumVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             "render_fps": RENDER_FPS,
             "autoreset_mode": self.autoreset_mode,
         }
-        self._tables = Tables(game, num_envs, **options)
-        self.game, self.num_envs = self._tables.game, int(num_envs)
-        self.single_observation_space = self._tables.observation_space
+        self._games = OneSeat(game, num_envs, **options)
+        self.game, self.num_envs = self._games.game, int(num_envs)
+        self.single_observation_space = self._games.observation_space
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -69,7 +76,7 @@ class GymnasiumVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
 
         Given a list of seeds, each env deals what `GymnasiumEnv` does with its seed. One seed is hashed into a list.
         """
-        tables, chosen = self._tables, np.asarray((options or {}).get("reset_mask", self._everywhere))
+        games, chosen = self._games, np.asarray((options or {}).get("reset_mask", self._everywhere))
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
             raise ValueError(f"reset_mask must be {self.num_envs} bools, not {chosen.dtype} of shape {chosen.shape}")
         seeds: Sequence[int | None]
@@ -77,49 +84,52 @@ class GymnasiumVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             seeds = [None] * self.num_envs
         elif not isinstance(seed, Iterable):
             super().reset(seed=(number := checked_seed(seed)))
-            seeds = tables.spread(number)
+            seeds = games.spread(number)
         elif len(seeds := list(seed)) != self.num_envs:
             raise ValueError(f"give one seed, or one for each of the {self.num_envs} envs, not {shown(seed)}")
-        rows = chosen.nonzero()[0]
-        tables.reset(rows, [seeds[row] for row in rows])
-        nothing = np.zeros(self.num_envs, np.int32), np.zeros(self.num_envs, np.bool_)
-        return tables.observe(tables.all), _marked(self._info(*nothing), self._everywhere)
+        warn_of_unused(options, "gymnasium.make_vec", (*OPTIONS_OF_ONE_SEAT, "autoreset_mode"), "reset_mask")
+        rows, nothing = chosen.nonzero()[0], (np.zeros(self.num_envs, np.int32), np.zeros(self.num_envs, np.bool_))
+        with games.lock:
+            games.reset(rows, [seeds[row] for row in rows])
+            games.show(self.render_mode)
+            return games.observe(games.all), _marked(self._info(*nothing), self._everywhere)
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observation, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_], Info]:
         """In every mode, `info["score"]` and `info["illegal_action"]` go with the reward: they tell of this step."""
-        tables = self._tables
-        outcome = tables.step(actions, deal_ended=self.autoreset_mode is AutoresetMode.NEXT_STEP)
-        final: Info = {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and len(ended := outcome.ended.nonzero()[0]):
-            final = self._final(outcome)
-            tables.deal(ended)
-        info = _marked(self._info(outcome.score, outcome.forfeited), self._everywhere) | final
-        return tables.observe(tables.all), outcome.reward, outcome.ended, np.zeros_like(outcome.ended), info
+        with (games := self._games).lock:
+            outcome = games.step(actions, deal_ended=self.autoreset_mode is AutoresetMode.NEXT_STEP)
+            games.show(self.render_mode)
+            final: Info = {}
+            if self.autoreset_mode is AutoresetMode.SAME_STEP and len(ended := outcome.ended.nonzero()[0]):
+                final = self._final(outcome)
+                games.deal(ended)
+            info = _marked(self._info(outcome.score, outcome.forfeited), self._everywhere) | final
+            return games.observe(games.all), outcome.reward, outcome.terminated, outcome.truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """[envs, actions]. An env whose game has ended offers only action 0."""
-        return self._tables.masks()
+        return self._games.masks()
 
     def render(self) -> tuple[Any, ...]:
         """Each position as the learner knows it."""
-        return tuple(self._tables.render(row, self.render_mode) for row in range(self.num_envs))
+        return tuple(self._games.render(row, self.render_mode) for row in range(self.num_envs))
 
     def replay(self, index: int) -> "Replay":
         """The last game that ended in this env, with every seat's secrets. It needs the option `replays=True`."""
-        return self._tables.replay(index, last_ended=True)
+        return self._games.replay(index, last_ended=True)
 
     def close_extras(self, **_options: Any) -> None:
         close_window(self.render_mode)
 
     def _info(self, score: NDArray[np.int32], forfeited: NDArray[np.bool_]) -> Info:
-        masks, seats = self._tables.masks().view(np.int8), self._tables.seats.copy()
+        masks, seats = self._games.masks().view(np.int8), self._games.seats.copy()
         return {"action_mask": masks, "seat": seats, "score": score.astype(np.int64), "illegal_action": forfeited}
 
     def _final(self, outcome: Outcome) -> Info:
         ended, observations = outcome.ended.nonzero()[0], np.full(self.num_envs, None, object)
-        seen = self._tables.observe(ended)
+        seen = self._games.observe(ended)
         for index, row in enumerate(ended):
             observations[row] = take(seen, index)
         info = _marked(self._info(outcome.score, outcome.forfeited.copy()), outcome.ended)

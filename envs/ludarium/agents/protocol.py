@@ -5,7 +5,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.core.view import View
+from ludarium.core.game import View
 
 
 @runtime_checkable

@@ -25,7 +25,7 @@ class Race(Record):
     """Gaps and the spread are in the guide's units, and results in wins."""
 
     spread: float
-    doubt: float
+    temperature: float
     trials: int  # of each candidate that still runs
     count: int
     runner_up: int  # when there last was one
@@ -70,7 +70,7 @@ def slope_at(race: Race, one: int, other: int) -> float:
     """What one of the guide's units is worth in wins."""
     chance = (race.sums[one] + race.sums[other]) / (2 * race.trials)
     chance = min(max(chance, CLOSE_TO_DECIDED), 1 - CLOSE_TO_DECIDED)
-    return chance * (1 - chance) / race.doubt
+    return chance * (1 - chance) / race.temperature
 
 
 @kernel

@@ -22,7 +22,7 @@ PLAIN_GAP = 0.2  # without a guide, by how much the heuristic's choice is favour
 TIE_BREAK = 1e-6
 
 
-class Workshop(Record):
+class SearchBuffers(Record):
     """An agent's settings and its working space. Nothing but the count of playouts lasts beyond a decision."""
 
     simulations: int
@@ -63,7 +63,7 @@ def _rating_alike(gap: float) -> Loop:
 
 @cache
 def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, guide: Guide[Any, Any] | None) -> Loop:
-    """The entry point that makes one decision. Without a guide, games are played out to their end."""
+    """The entry point that makes one row's decision. Without a guide, games are played out to their end."""
     legal, apply, resample, standing = rules.legal, rules.apply, rules.resample, rules.standing
     choose = bot.choose if bot else at_random
     rate = guide.rate if guide else _rating_alike(PLAIN_GAP if bot else 0.0)
@@ -78,19 +78,21 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
         resample(state, box, state.seat, stream)
 
     @kernel
-    def next_action(state: Any, box: Any, constants: Any, shop: Workshop, stream: Stream, mask: A, actions: A) -> int:
+    def next_action(
+        state: Any, box: Any, constants: Any, buffers: SearchBuffers, stream: Stream, mask: A, actions: A
+    ) -> int:
         mask.fill(False)
         legal(state, box, mask)
         key = situation(state, box)
         slot = int(np.int64(mix(np.uint64(key)) & np.uint64(MEMORY - 1)))
-        if key and shop.situations[slot] == key and mask[shop.choices[slot]]:
-            return int(shop.choices[slot])
+        if key and buffers.situations[slot] == key and mask[buffers.choices[slot]]:
+            return int(buffers.choices[slot])
         count = list_legal(mask, actions)
         if count == 1:
             return int(actions[0])
         action = int(play(state, box, actions[:count], constants, stream))
         if key:
-            shop.situations[slot], shop.choices[slot] = key, action
+            buffers.situations[slot], buffers.choices[slot] = key, action
         return action
 
     @kernel
@@ -109,13 +111,13 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
 
     def search(
         states: A,
-        row: int,
         boxes: A,
+        rows: A,
         choices: A,
         seed: int,
         constants: A,
         weights: A,
-        shops: A,
+        all_buffers: A,
         positions: A,
         traits: A,
         values: A,
@@ -123,23 +125,23 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
         actions: A,
         gaps: A,
     ) -> int:
-        box, shop, root, state = boxes[0], shops[0], positions[0], positions[1]
-        race, stream, luck = shop.race, new_stream(), new_stream()
+        box, buffers, root, state = boxes[0], all_buffers[0], positions[0], positions[1]
+        race, stream, luck = buffers.race, new_stream(), new_stream()
         stream.counter = np.uint64(seed)
-        determinize(root, box, states[row], stream)  # the true position is not read again
+        determinize(root, box, states[rows[0]], stream)  # the true position is not read again
 
         own = choose(root, box, choices, constants[0], stream)
         gaps.fill(math.inf)
-        race.doubt = rate(root, box, choices, constants[0], own, stream, gaps)
+        race.temperature = rate(root, box, choices, constants[0], own, stream, gaps)
         for action in choices:
             gaps[action] = max(gaps[action], TIE_BREAK)
         gaps[own] = 0
-        line_up(race, choices, gaps, shop.width)
+        line_up(race, choices, gaps, buffers.width)
 
-        race.spread, budget = shop.spread, shop.simulations
-        shop.situations.fill(0)
+        race.spread, budget = buffers.spread, buffers.simulations
+        buffers.situations.fill(0)
         for heat in range(1, 3):
-            starters, spent, last = race.count, 0, stage(root, box) + heat * shop.horizon
+            starters, spent, last = race.count, 0, stage(root, box) + heat * buffers.horizon
             while race.count > 1 and spent + race.count <= budget:
                 deal = bits(stream)
                 for place in range(race.count):
@@ -150,7 +152,7 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
                         apply(state, box, action)
                         if state.seat == OVER or stage(state, box) >= last:
                             break
-                        action = next_action(state, box, constants[0], shop, luck, mask, actions)
+                        action = next_action(state, box, constants[0], buffers, luck, mask, actions)
                     race.results[one] = result(state, box, constants[0], weights[0], traits, values, root.seat)
                 spent += race.count
                 count_trial(race)
@@ -158,11 +160,11 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
                     review(race, places_left(starters, spent, budget))
             if spent:
                 review(race, 1)
-            shop.playouts += spent
+            buffers.playouts += spent
             budget = min(budget - spent, budget // FINAL_PART)
-            if heat == 2 or not spent or budget < 2 * LEAST_TRIALS or abs(race.margin) >= SURE * shop.final_spread:
+            if heat == 2 or not spent or budget < 2 * LEAST_TRIALS or abs(race.margin) >= SURE * buffers.final_spread:
                 break
-            line_up_final(race, shop.final_spread)
+            line_up_final(race, buffers.final_spread)
         return int(race.actions[race.running[0]])
 
     return entry(search, f"the search of {title}")

@@ -1,5 +1,6 @@
 """An agent made of a function from prompt to reply, such as a language model."""
 
+import copy
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,12 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludarium.core.checks import whole_number
-from ludarium.core.game import Game
+from ludarium.core.game import Game, State, View
 from ludarium.core.prompts import HISTORY, move_named, question
 from ludarium.core.rulebook import rules_text
-from ludarium.core.state import State
 from ludarium.core.stream import derive
-from ludarium.core.view import View
 from ludarium.core.wording import shown
 
 
@@ -49,6 +48,12 @@ class TextAgent:
         self._attempts, self._history = whole_number("attempts", attempts, 1), whole_number("history", history, 0)
         self._rng = np.random.default_rng(derive(seed, "agent"))
         self.replies = Replies()
+
+    def __copy__(self) -> "TextAgent":
+        """It asks the same function, and draws random moves of its own."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _rng=copy.deepcopy(self._rng))
+        return twin
 
     def act(self, view: View) -> NDArray[np.int64]:
         return np.array([self._decide(state) for state in view.determinize(0)], np.int64)

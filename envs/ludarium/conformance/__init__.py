@@ -5,7 +5,7 @@ from typing import Any
 from ludarium.conformance import determinizing, drawing, interfaces, playing, twins
 from ludarium.conformance.sample import Breach, Sample
 from ludarium.core.checks import whole_number
-from ludarium.core.game import Game
+from ludarium.core.game import Game, as_game
 from ludarium.core.stream import checked_seed
 
 __all__ = ["ConformanceError", "check"]
@@ -50,7 +50,7 @@ def check(game: str | Game, *, games: int = 4, seed: int = 0, **options: Any) ->
     Returns the number of cases that each clause was checked on. A clause with 0 found nothing to check: if the game
     has secrets, `twins_look_alike` should have more. Raises `ConformanceError` if any clause is broken.
     """
-    sample = Sample(Game._given(game, options), whole_number("games", games, 1), checked_seed(seed))
+    sample = Sample(as_game(game, options), whole_number("games", games, 1), checked_seed(seed))
     cases: dict[str, int] = {}
     failures: dict[str, str] = {}
     crash: Exception | None = None

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from ludarium.agents.bots import HeuristicAgent
 from ludarium.core.base import Position
-from ludarium.core.state import State
+from ludarium.core.game import State, engine_of, positions_of
 
 _CHANCE_ENDS = Position.DTYPE["streams"].itemsize  # the streams come first in a position
 
 
 def whole(state: State) -> bytes:
-    return state._records.tobytes()
+    return positions_of(state).records.tobytes()
 
 
 def facts(state: State) -> bytes:
@@ -32,7 +32,7 @@ def _differing(one: NDArray[Any], other: NDArray[Any], path: str) -> Iterator[st
 
 
 def differing_fields(one: State, other: State) -> str:
-    return ", ".join(_differing(one._records, other._records, ""))
+    return ", ".join(_differing(positions_of(one).records, positions_of(other).records, ""))
 
 
 def _names(state: State) -> list[str]:
@@ -61,6 +61,9 @@ def visible_difference(one: State, other: State, seat: int) -> str:
     columns = (one.view().action_features().features != other.view().action_features().features).any(axis=0)
     if columns.any():
         return f"the action features {', '.join(np.array(game.action_feature_names)[columns])}"
-    if game._definition.bot and len({HeuristicAgent(game, 0).act(state.view()).item() for state in (one, other)}) > 1:
+    if (
+        engine_of(game).definition.bot
+        and len({HeuristicAgent(game, 0).act(state.view()).item() for state in (one, other)}) > 1
+    ):
         return "the heuristic's choice"
     return ""

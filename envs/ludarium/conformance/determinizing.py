@@ -2,6 +2,7 @@
 
 from ludarium.conformance.comparing import differing_fields, facts, visible_difference, whole
 from ludarium.conformance.sample import Breach, Sample, check_decision, require
+from ludarium.core.game import positions_of
 
 
 def secrets_stay_hidden(sample: Sample) -> int:
@@ -28,7 +29,7 @@ def determinize_is_playable(sample: Sample) -> int:
         require((guess.scores, guess.winners) == (end.scores, end.winners), "determinizing changes a game's result")
     for state in sample.positions(1):
         guess = state.determinize(sample.pick(list(sample.seats)), cases)
-        guess._log, decisions = None, 0
+        positions_of(guess).logs, decisions = None, 0
         while not guess.is_over:
             check_decision(guess, decisions := decisions + 1)
             guess.step(sample.pick(guess.legal_actions()))

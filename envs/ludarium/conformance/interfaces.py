@@ -18,7 +18,9 @@ def batch(sample: Sample) -> int:
     step = games.reset(deals=[playthrough.deal for playthrough in playthroughs])
     for decision in range(max(len(playthrough.states) for playthrough in playthroughs)):
         actions, seat = np.zeros(len(playthroughs), np.int64), decision % len(sample.seats)
-        by_seat, legal = games.observe(seat), games.view().action_features()
+        by_seat, legal, points = games.observe(seat), games.view().action_features(), games.points()
+        require(np.array_equal(games.view().legal()[:2], legal[:2]), "legal() and action_features() list other actions")
+        require(np.array_equal(games.view().observation, step.observation), "the batch's view and its step differ")
         for row, playthrough in enumerate(playthroughs):
             if decision >= len(playthrough.states):
                 continue
@@ -29,6 +31,7 @@ def batch(sample: Sample) -> int:
             if state.is_over:
                 result = step.scores[row].tolist(), step.rewards[row].tolist()
                 require(result == (state.scores, state.rewards), "the batch's result differs")
+                require(points[row].tolist() == state.scores, "the batch's points() differ from its scores")
                 continue
             view, actions[row] = state.view(), playthrough.actions[decision]
             require(np.array_equal(step.observation[row], view.observation[0]), "the batch's observation differs")

@@ -5,13 +5,15 @@ import pickle
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ludarium.agents.lookup import agent
 from ludarium.conformance.comparing import differing_fields, whole
 from ludarium.conformance.sample import Breach, Sample, after, check_decision, require
-from ludarium.core.game import REWARDS, Game
+from ludarium.core.engine import REWARDS
+from ludarium.core.game import Game, State, View, engine_of, positions_of, selection_of
 from ludarium.core.layout import OBSERVATION_BOUND
-from ludarium.core.state import State
+from ludarium.core.positions import Positions
 
 
 def decisions(sample: Sample) -> int:
@@ -36,7 +38,8 @@ def masks(sample: Sample) -> int:
     for state in sample.positions(12):
         for seat in sample.seats:
             require(state.action_mask(seat).any() == (seat == state.seat), f"seat {seat} has the wrong mask")
-        require(whole(state.copy()._refreshed()) == whole(state), "listing the legal actions changes the position")
+        positions_of(listed := state.copy()).refresh()
+        require(whole(listed) == whole(state), "listing the legal actions changes the position")
         for action in state.legal_actions():
             if not (moved := after(state, action)).is_over:
                 check_decision(moved, 0)
@@ -71,6 +74,11 @@ def names(sample: Sample) -> int:
     return cases
 
 
+def _behind(view: View) -> bytes:
+    with selection_of(view) as positions:
+        return positions.records.tobytes()
+
+
 def observations(sample: Sample) -> int:
     """Observations and action features are finite and within their space. Reading them changes nothing."""
     cases = 0
@@ -84,16 +92,23 @@ def observations(sample: Sample) -> int:
             ):
                 require((abs(values) <= OBSERVATION_BOUND).all(), f"{what} is not within {OBSERVATION_BOUND:g} of 0")
             require(whole(state) == before, "observing changes the position")
-            require(whole(view._source._state(0)) == before, "working out action features changes the position")
+            require(_behind(view) == before, "working out action features changes the position")
             cases += 1
         require(all(state.describe(seat) for seat in (None, *sample.seats)), "the end has no text")
     return cases
 
 
+def _paid(game: Game, end: State) -> NDArray[np.float32]:
+    positions = Positions.vacant(engine_of(game), 1)
+    positions.load(0, positions_of(end))
+    rewards: NDArray[np.float32] = positions.results(positions.all)[2][0]
+    return rewards
+
+
 def results(sample: Sample) -> int:
     """Each kind of reward follows from the result and sums to zero, and a breakdown sums to its score."""
     game, players = sample.game, sample.game.num_players
-    by_reward = {reward: Game(game._name, **{**game.options, "reward": reward}) for reward in REWARDS}
+    by_reward = {reward: Game(engine_of(game).name, **{**game.options, "reward": reward}) for reward in REWARDS}
     for playthrough in sample.playthroughs:
         end = sample.look_at(playthrough, len(playthrough.actions))
         scores, won = np.array(end.scores), np.isin(sample.seats, end.winners)
@@ -101,11 +116,8 @@ def results(sample: Sample) -> int:
         for seat in sample.seats:
             parts = end.breakdown(seat)
             require(sum(parts.values()) == scores[seat], f"seat {seat} scores {scores[seat]}, but by parts {parts}")
-        paid = {
-            reward: np.array(State(paying, end._records, None)._refreshed().rewards)
-            for reward, paying in by_reward.items()
-        }
-        margins = (scores - (scores.sum() - scores) / (players - 1)) / game._definition.margin_scale
+        paid = {reward: _paid(paying, end) for reward, paying in by_reward.items()}
+        margins = (scores - (scores.sum() - scores) / (players - 1)) / engine_of(game).definition.margin_scale
         for reward, right in (
             ("win", np.allclose(paid["win"], (won / won.sum() * players - 1) / (players - 1), atol=1e-6)),
             ("rank", np.array_equal(paid["rank"] == paid["rank"].max(), won)),
@@ -140,7 +152,8 @@ def copies(sample: Sample) -> int:
     for how, twin in made.items():
         for action in playthrough.actions[middle:]:
             twin.step(action)
-        require(whole(twin) == whole(end) and twin._log == end._log, f"a {how} ends differently")
+        same_events = positions_of(twin).logs == positions_of(end).logs
+        require(whole(twin) == whole(end) and same_events, f"a {how} ends differently")
         require(whole(state) == before, f"playing a {how} changes the original")
     return len(made)
 
@@ -148,12 +161,12 @@ def copies(sample: Sample) -> int:
 def agents(sample: Sample) -> int:
     """`random` and `heuristic` choose legal actions, the same for one seed, and leave the position alone."""
     cases = 0
-    for name in ("random", "heuristic") if sample.game._definition.bot else ("random",):
+    for name in ("random", "heuristic") if engine_of(sample.game).definition.bot else ("random",):
         one, other = (agent(name, sample.game, seed=0) for _ in range(2))
         for state in sample.positions(50):
             action = one.act(view := state.view()).item()
             require(action in state.legal_actions(), f"{name} chooses the illegal action {action}")
-            require(whole(view._source._state(0)) == whole(state), f"{name} changes the position")
+            require(_behind(view) == whole(state), f"{name} changes the position")
             require(other.act(state.view()).item() == action, f"{name} chooses differently with the same seed")
             cases += 1
     return cases

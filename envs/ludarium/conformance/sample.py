@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from ludarium.agents.bots import HeuristicAgent
-from ludarium.core.game import Game
-from ludarium.core.state import State
+from ludarium.core.game import Game, State, engine_of
 from ludarium.core.stream import derive
 
 MOST_DECISIONS = 20_000
@@ -56,7 +55,7 @@ class Sample:
 
     def play(self) -> None:
         for number, deal in enumerate(self.deals):
-            bot = HeuristicAgent(self.game, deal) if self.game._definition.bot and number % 2 else None
+            bot = HeuristicAgent(self.game, deal) if engine_of(self.game).definition.bot and number % 2 else None
             playthrough = Playthrough(deal, [], [self.game.new_state(deal, record=True)])
             while not (state := self.look_at(playthrough, len(playthrough.actions))).is_over:
                 check_decision(state, len(playthrough.actions))

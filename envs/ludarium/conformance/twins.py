@@ -14,10 +14,10 @@ import numpy as np
 
 from ludarium.conformance.comparing import differing_fields, facts, visible_difference, whole
 from ludarium.conformance.sample import Breach, Playthrough, Sample, after, require
-from ludarium.core.base import EVENT_WINDOW, STREAMS, reseed
-from ludarium.core.events import Entry, seen_by
-from ludarium.core.record import zeros
-from ludarium.core.state import State
+from ludarium.core.base import STREAMS, reseed
+from ludarium.core.events import Entry, emitted, seen_by
+from ludarium.core.game import State, engine_of, positions_of
+from ludarium.core.positions import Positions
 
 FORKS, SECRET_FORKS = 7, 3  # in each game: among all steps, and for each kind of private event
 OTHER_ACTIONS, OTHER_CHANCES = 6, 4
@@ -39,35 +39,31 @@ class Fork(NamedTuple):
         """The outcome with one stream replaced, for this step only."""
         if self.decision:
             state = self.playthrough.states[self.decision - 1].copy()
-            state._records[0].streams[stream].counter = counter
+            positions_of(state).records[0].streams[stream].counter = counter
             state.step(self.playthrough.actions[self.decision - 1])
         else:
             state = self._dealt_with(stream, counter)
-        state._records["streams"] = self.truth._records["streams"]
+        positions_of(state).records["streams"] = positions_of(self.truth).records["streams"]
         return state
 
     def _undealt(self) -> State:
-        state = State(self.truth.game, zeros(self.truth.game._definition.rules.position), None)
-        reseed(state._records[0], np.uint64(self.playthrough.deal))
-        return state
+        positions = Positions.vacant(engine_of(self.truth.game), 1)
+        reseed(positions.records[0], np.uint64(self.playthrough.deal))
+        return State(self.truth.game, positions)
 
     def _dealt_with(self, stream: int, counter: int) -> State:
         """Compiled code deals only from a seed, so this calls `start` as the plain function that it also is."""
-        game, log = self.truth.game, list[Entry]()
-        while True:
-            state = self._undealt()
-            position = state._records[0]
-            journal, position.streams[stream].counter = position.journal, counter
-            journal.recording, journal.skip = True, len(log)
-            game._definition.rules.start(position, game._boxes[0])
-            log += state._records["journal"]["window"][0, : min(EVENT_WINDOW, journal.total - len(log))].tolist()
-            if len(log) == journal.total:
-                state._records["journal"], state._log = self.truth._records["journal"], log
-                return state._refreshed()
+        positions = positions_of(state := self._undealt())
+        position, engine = positions.records[0], positions.engine
+        position.streams[stream].counter = counter
+        start = partial(engine.definition.rules.start, position, engine.boxes[0])
+        positions.logs = [emitted(positions.records, 0, start)]
+        positions.refresh()
+        return state
 
     def streams_used(self) -> list[int]:
         before = self.playthrough.states[self.decision - 1] if self.decision else self._undealt()
-        old, new = (state._records["streams"]["counter"][0] for state in (before, self.truth))
+        old, new = (positions_of(state).records["streams"]["counter"][0] for state in (before, self.truth))
         return [stream for stream in range(STREAMS) if old[stream] != new[stream]]
 
     def by_action(self, sample: Sample) -> list[State]:
@@ -89,7 +85,7 @@ class Twin(NamedTuple):
 
 
 def _seen(state: State, seat: int) -> list[Entry]:
-    return seen_by(state._log or [], seat)
+    return seen_by(positions_of(state).log(0), seat)
 
 
 def _are_twins(one: State, other: State, seat: int) -> bool:
@@ -101,7 +97,7 @@ def _forks(sample: Sample) -> Iterator[Fork]:
     for playthrough, decision in sample.decisions(FORKS):
         yield Fork(playthrough, decision + 1)
     for playthrough in sample.playthroughs:
-        logs, by_kind = [state._log or [] for state in playthrough.states], defaultdict(list)
+        logs, by_kind = [positions_of(state).log(0) for state in playthrough.states], defaultdict(list)
         for decision in range(1, len(logs)):
             new = logs[decision][len(logs[decision - 1]) :]
             by_kind[frozenset(entry[0] for entry in new if entry[2] >= 0)].append(decision)

@@ -71,7 +71,8 @@ class Guide(Generic[S, B]):
 
     rate: Callable[[S, B, Array[int], Any, int, Stream, Array[float]], float]
     """Given the legal actions and the heuristic's choice, writes how much worse than that it takes others to be, by
-    action number. One that it leaves alone is not tried. Returns the doubt: the lead that multiplies the odds by e."""
+    action number. One that it leaves alone is not tried. Returns the temperature: the lead that multiplies the odds
+    by e."""
     play: Callable[[S, B, Array[int], Any, Stream], int]
     """Chooses in playouts, as `Bot.choose` does in games."""
     stage: Callable[[S, B], int]
@@ -79,7 +80,7 @@ class Guide(Generic[S, B]):
     traits: type[Record]
     """What the evaluation knows of one seat: only `float` fields, and at most 64."""
     measure: Callable[[S, B, Any, Any], float]
-    """Fills an array of blank traits, by seat. Returns the doubt, which the evaluation divides strengths by."""
+    """Fills an array of blank traits, by seat. Returns the temperature, which the evaluation divides strengths by."""
     weights: Path
     """The evaluation's JSON file."""
     situation: Callable[[S, B], int] | None = None

@@ -1,15 +1,14 @@
 """The event log: what happened, and who saw it."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludarium.core.base import EVENT_WINDOW, EVERYONE, NOBODY
+from ludarium.core.definition import Narrator
 from ludarium.core.record import raw
-
-if TYPE_CHECKING:
-    from ludarium.core.game import Game
 
 Entry = tuple[int, int, int, int, int, int]
 """An event as the rules emitted it: kind, seat, seen_by, a, b, c."""
@@ -26,22 +25,14 @@ class Event(NamedTuple):
     text: str
 
 
-def advance_recording(
-    game: "Game",
-    states: NDArray[Any],
-    rows: NDArray[np.int64],
-    mode: int,
-    values: NDArray[np.int64],
-    masks: NDArray[np.bool_],
-    seats: NDArray[np.int64],
-) -> list[Entry]:
-    """Advances the single row in `rows`, and returns its events, however many there are."""
-    memory, journal = raw(states)[rows[0]], states[rows[0]].journal
+def emitted(records: NDArray[Any], row: int, move: Callable[[], object]) -> list[Entry]:
+    """The events of `move`, which changes this row. If they overflow the window, it is undone and made again."""
+    memory, journal = raw(records)[row], records[row].journal
     before = memory.copy()
     entries: list[Entry] = []
     while True:
         journal.recording, journal.total, journal.skip = True, 0, len(entries)
-        game._loops.advance(states, game._boxes, rows, mode, values, masks, seats)
+        move()
         entries += journal.window[: min(EVENT_WINDOW, journal.total - journal.skip)].tolist()
         if len(entries) == journal.total:
             break
@@ -55,11 +46,8 @@ def seen_by(log: list[Entry], seat: int | None) -> list[Entry]:
     return [entry for entry in log if entry[2] in (EVERYONE, seat)]
 
 
-def told(game: "Game", log: list[Entry] | None, seat: int | None) -> list[Event]:
+def told(narrator: Narrator[Any, Any, Any], log: list[Entry], seat: int | None) -> list[Event]:
     """The events of a log that `seat` saw or, for `None`, that everyone saw."""
-    if log is None:
-        raise ValueError("events were not recorded; pass record=True when you make the state or the batch")
-    narrator = game._narrator
     return [
         Event(
             narrator.EVENTS(kind).name.lower(),

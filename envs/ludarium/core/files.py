@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import secrets
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +24,7 @@ def write_durably(path: Path, data: bytes) -> None:
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a hidden name to build a file or a new folder under. It becomes `path` only if the block succeeds."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{PARTIAL}")
     try:
         yield draft
         draft.replace(path)

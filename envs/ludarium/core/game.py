@@ -1,27 +1,22 @@
-"""A game at one table: its rules, its options and its spaces."""
+"""`Game`, `State` and `View`. They hand each other out, so they share a module. `Positions` does the work."""
 
-import hashlib
-import json
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from ludarium.core.base import Reward
+from ludarium.core.base import MAX_SEATS, OVER
+from ludarium.core.checks import set_once, whole_number, whole_numbers
 from ludarium.core.definition import Definition
-from ludarium.core.layout import lay_out
-from ludarium.core.loops import loops_for
-from ludarium.core.record import zeros
-from ludarium.core.registry import find_definition
-from ludarium.core.schema import Source, load
-from ludarium.core.state import State
+from ludarium.core.engine import OPTIONS, Engine
+from ludarium.core.events import Event, seen_by
+from ludarium.core.positions import FIRST, IllegalActionError, Positions, Rows, Selection
+from ludarium.core.schema import Source
+from ludarium.core.stream import checked_seed, derive, numbered_seeds
 from ludarium.core.wording import shown, unknown
 
-OPTIONS = ("num_players", "variant", "components", "reward")
-REWARDS = tuple(kind.name.lower() for kind in Reward)
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:16]
+_SEATS = [np.array([seat], np.int64) for seat in range(MAX_SEATS)]
 
 
 class Game:
@@ -30,20 +25,14 @@ class Game:
     Make one with `ludarium.game`.
     """
 
-    id: str
+    id: str = set_once()
     """The versioned name, such as "alea-v0"."""
-    num_players: int
-    num_actions: int
-    observation_size: int
-    variant: str | None
-    reward: str
-    layout: dict[str, slice]
-    """Where each feature lies in an observation."""
-    shapes: dict[str, tuple[int, ...]]
-    """The shape of each feature of `layout`, which is stored in row-major order."""
-    action_layout: dict[str, slice]
-    """The action numbers of each kind of action."""
-    action_feature_names: tuple[str, ...]
+    num_players: int = set_once()
+    num_actions: int = set_once()
+    observation_size: int = set_once()
+    variant: str | None = set_once()
+    reward: str = set_once()
+    action_feature_names: tuple[str, ...] = set_once()
     """The columns of `View.action_features`."""
 
     def __init__(
@@ -55,95 +44,356 @@ class Game:
         components: Source | None = None,
         reward: str = "win",
     ) -> None:
-        definition = name if isinstance(name, Definition) else find_definition(name)
-        if num_players is None:
-            num_players = definition.default_players
-        if not isinstance(num_players, int | np.integer) or num_players not in definition.players:
-            counts = ", ".join(map(str, definition.players))
-            raise ValueError(f"{definition.id} is not for {shown(num_players)} players; the choices are {counts}")
-        if variant is not None and variant not in list(definition.variants):
-            raise ValueError(unknown(f"variant of {definition.id},", variant, definition.variants))
-        if reward not in REWARDS:
-            raise ValueError(unknown("reward", reward, REWARDS))
-        self.id, self.num_players, self.variant, self.reward = definition.id, int(num_players), variant, reward
-        self._name, self._definition, self._custom = name, definition, components is not None
+        self._engine = engine = Engine(name, num_players, variant, components, reward)
+        self.id, self.num_players, self.variant, self.reward = engine.definition.id, engine.num_players, variant, reward
+        self.num_actions, self.observation_size = engine.num_actions, engine.observation_size
+        self.action_feature_names = engine.action_feature_names
 
-        source = definition.components if components is None else components
-        changes = {} if variant is None else definition.variants[variant]
-        self._components = load(definition.schema, source, changes, self.num_players)
-        self._boxes = zeros(definition.rules.box)
-        box = self._boxes[0]
-        box.num_players, box.reward, box.margin_scale = num_players, REWARDS.index(reward), definition.margin_scale
-        definition.unpack(self._components, box)
+    @property
+    def layout(self) -> dict[str, slice]:
+        """Where each feature lies in an observation."""
+        return dict(self._engine.layout)
 
-        blocks = definition.observation(box)
-        self.action_layout = lay_out(box.actions, definition.actions(box))
-        self.layout = lay_out(box.layout, blocks)
-        self.shapes = {name: block.axes for name, block in blocks.items()}
-        self.num_actions = max(span.stop for span in self.action_layout.values())
-        self.observation_size = max(span.stop for span in self.layout.values())
-        self.action_feature_names = tuple(definition.features.record.MEANINGS) if definition.features else ()
-        self._narrator = definition.narrator(self._components, box)
-        self._loops = loops_for(definition.title, definition.rules, definition.features, definition.bot)
+    @property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """The shape of each feature of `layout`, which is stored in row-major order."""
+        return dict(self._engine.shapes)
 
-    @staticmethod
-    def _given(game: "str | Game", options: dict[str, Any]) -> "Game":
-        """The game that a caller means: a name with options, or a finished `Game` without."""
-        if not isinstance(game, Game):
-            for key in options:
-                if key not in OPTIONS:
-                    raise ValueError(unknown("option", key, OPTIONS))
-            return Game(game, **options)
-        if options:
-            raise ValueError(f"{game} already has its options; give a name to set {', '.join(options)}")
-        return game
+    @property
+    def action_layout(self) -> dict[str, slice]:
+        """The action numbers of each kind of action."""
+        return dict(self._engine.action_layout)
 
     @property
     def components(self) -> dict[str, Any]:
         """A copy of the components in play, the variant's changes included, to edit and pass as `components=`."""
-        components: dict[str, Any] = self._components.model_dump()
+        components: dict[str, Any] = self._engine.components.model_dump()
         return components
 
     @property
     def options(self) -> dict[str, Any]:
         """The keywords that make this game again, as plain data. `components` is `None` for the default ones."""
-        components = self.components if self._custom else None
-        return {
-            "num_players": self.num_players,
-            "variant": self.variant,
-            "components": components,
-            "reward": self.reward,
-        }
+        return self._engine.options()
 
     @property
     def components_hash(self) -> str:
         """Equal for two games with the same components in play."""
-        return _digest(self.components)
+        return self._engine.components_hash()
 
     @property
     def layout_hash(self) -> str:
         """Equal for two games whose observations, actions and action features are laid out alike."""
-        actions = [(name, span.stop) for name, span in self.action_layout.items()]
-        return _digest([self.id, self.num_players, self.shapes, actions, self.action_feature_names])
+        return self._engine.layout_hash()
 
-    def new_state(self, seed: int | None = None, *, record: bool = False) -> State:
+    def new_state(self, seed: int | None = None, *, record: bool = False) -> "State":
         """Deals a game. `record=True` keeps its events. With no seed, the operating system gives one."""
-        return State._dealt(self, seed, record)
+        positions = Positions.vacant(self._engine, 1, record=record)
+        positions.deal(FIRST, np.array([checked_seed(seed)], np.uint64))
+        return State(self, positions)
+
+    # OLD NAMES
+    _definition: Definition[Any, Any, Any] = property(lambda self: self._engine.definition)  # type: ignore[assignment]
+    _narrator: Any = property(lambda self: self._engine.narrator)
+    _boxes: Any = property(lambda self: self._engine.boxes)
+    _components: Any = property(lambda self: self._engine.components)
+    _loops: Any = property(lambda self: self._engine.loops)
+    _name: Any = property(lambda self: self._engine.name)
 
     def _checked_seat(self, seat: int) -> int:
-        if not isinstance(seat, int | np.integer) or not 0 <= seat < self.num_players:
-            raise ValueError(f"a seat is a whole number from 0 to {self.num_players - 1}, not {shown(seat)}")
-        return int(seat)
+        return self._engine.checked_seat(seat)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _remake, (self._name, self.options)
+    @staticmethod
+    def _given(game: "str | Game", options: dict[str, Any]) -> "Game":
+        return as_game(game, options)
+
+    # END OLD NAMES
 
     def __deepcopy__(self, _memo: object) -> "Game":
         return self
 
     def __repr__(self) -> str:
-        return f"<Game {self.id} for {self.num_players}{f', {self.variant}' if self.variant else ''}>"
+        return repr(self._engine)
 
 
-def _remake(name: str | Definition[Any, Any, Any], options: dict[str, Any]) -> Game:
-    return Game(name, **options)
+class State:
+    """The true state of one game. Make one with `Game.new_state`, and give agents only its `view()`."""
+
+    game: Game = set_once()
+
+    def __init__(self, game: Game, positions: Positions) -> None:
+        self.game = game
+        self._positions = positions
+
+    @property
+    def seat(self) -> int:
+        """Who decides now, or -1 when the game is over."""
+        return self._positions.seats.item()
+
+    @property
+    def is_over(self) -> bool:
+        return self._positions.seats.item() == OVER
+
+    def legal_actions(self) -> list[int]:
+        """The deciding seat's choices, in rising order."""
+        with self._positions.lock:
+            return self._positions.legal_actions(0)
+
+    def action_mask(self, seat: int | None = None) -> NDArray[np.bool_]:
+        """The choices of a seat, by default the deciding one. A seat that is not to move has none."""
+        with (positions := self._positions).lock:
+            if seat is not None and positions.engine.checked_seat(seat) != self.seat:
+                return np.zeros(self.game.num_actions, np.bool_)
+            return np.array(positions.masks[0])
+
+    def action_name(self, action: int) -> str:
+        """Such as "forum 1+4". Names are unique among the legal actions."""
+        if not isinstance(action, int | np.integer) or not 0 <= action < self.game.num_actions:
+            raise ValueError(f"an action is a whole number from 0 to {self.game.num_actions - 1}, not {shown(action)}")
+        with self._positions.lock:
+            return self._positions.action_name(0, int(action))
+
+    def step(self, action: int | str) -> None:
+        """Plays an action, given by number or by name. An illegal one raises `ValueError` and changes nothing."""
+        with self._positions.lock:
+            self._positions.play_first(action)
+
+    def observe(self, seat: int) -> NDArray[np.float32]:
+        """What this seat knows, and nothing else, in a new array. `game.layout` says what lies where."""
+        with (positions := self._positions).lock:
+            observation: NDArray[np.float32] = positions.observe(FIRST, _SEATS[positions.engine.checked_seat(seat)])[0]
+        return observation
+
+    def describe(self, seat: int | None = None) -> str:
+        """The position as text: what this seat knows or, with no seat, only what every seat knows."""
+        with (positions := self._positions).lock:
+            return positions.engine.narrator.describe(positions.records[0], self._reader(seat))
+
+    def events(self, seat: int | None = None) -> list[Event]:
+        """All that this seat has seen or, with no seat, all that everyone has. Needs `new_state(record=True)`."""
+        with self._positions.lock:
+            return self._positions.events(0, self._reader(seat))
+
+    def _reader(self, seat: int | None) -> int | None:
+        return None if seat is None else self._positions.engine.checked_seat(seat)
+
+    def view(self) -> "View":
+        """The current decision as its seat sees it, for an agent. It stays valid when the state moves on."""
+        with self._positions.lock:
+            return View(self.game, self._positions.copy(0), FIRST)
+
+    def copy(self, seed: int | None = None) -> "State":
+        """An independent copy with the same future dice or, given a seed, with others."""
+        with self._positions.lock:
+            twin = self._positions.copy(0, new_episode=True)
+        if seed is not None:
+            twin.redraw_first(OVER, derive(seed, "copy"))
+        return State(self.game, twin)
+
+    def determinize(self, seat: int, seed: int) -> "State":
+        """A state that `seat` cannot tell from this one. It depends only on what that seat knows and on the seed.
+
+        A finished game has no secrets, so it keeps its result.
+        """
+        twin = self.copy()
+        positions = twin._positions
+        seat = positions.engine.checked_seat(seat)
+        if positions.logs is not None:
+            positions.logs[0] = seen_by(positions.logs[0], seat)
+        positions.redraw_first(OVER if twin.is_over else seat, derive(seed, "determinize"))
+        return twin
+
+    def _results(self) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
+        with self._positions.lock:
+            self._check_over()
+            return self._positions.results(FIRST)
+
+    def _check_over(self) -> None:
+        if not self.is_over:
+            raise ValueError("the game is not over, so it has no result yet")
+
+    @property
+    def scores(self) -> list[int]:
+        """When over: the points by seat."""
+        return list(map(int, self._results()[0][0]))
+
+    @property
+    def winners(self) -> list[int]:
+        """When over: the seats that share the win."""
+        return list(map(int, self._results()[1][0].nonzero()[0]))
+
+    @property
+    def rewards(self) -> list[float]:
+        """When over: the rewards by seat, which sum to zero."""
+        return list(map(float, self._results()[2][0]))
+
+    def breakdown(self, seat: int) -> dict[str, int]:
+        """When over: where a seat's points came from."""
+        self._check_over()
+        engine = self._positions.engine
+        parts = engine.narrator.breakdown(self._positions.records[0], engine.checked_seat(seat))
+        return {name: int(points) for name, points in parts.items()}
+
+    # OLD NAMES
+    _records: Any = property(lambda self: self._positions.records)
+    _log: Any = property(lambda self: self._positions.logs and self._positions.logs[0])
+
+    def _refreshed(self) -> "State":
+        self._positions.refresh()
+        return self
+
+    def _legal_number(self, action: Any) -> int:
+        return self._positions.legal_number(0, action)
+
+    def _refusal(self, action: Any) -> str:
+        return self._positions.refusal(0, action)
+
+    # END OLD NAMES
+
+    def __copy__(self) -> "State":
+        return self.copy()
+
+    def __repr__(self) -> str:
+        return f"<State of {self.game.id}, {'over' if self.is_over else f'seat {self.seat} to decide'}>"
+
+
+class LegalActions(NamedTuple):
+    """One entry for each legal action of a view, sorted by row and then by action."""
+
+    row: NDArray[np.int64]
+    action: NDArray[np.int64]
+    features: NDArray[np.float32]
+    """[entries, features]; `game.action_feature_names` names the columns."""
+
+
+class Playouts(NamedTuple):
+    """How the playouts of a view ended. All are zero in a row whose game is over."""
+
+    rewards: NDArray[np.float32]
+    """[rows, playouts, seats]"""
+    decisions: NDArray[np.int64]
+    """[rows, playouts]: how many were made."""
+
+
+class View:
+    """Some decisions, one a row, each as the seat that must make it sees it.
+
+    Arrays are made when first read, and are the reader's to keep. Read them before the batch moves on. A row whose
+    game is over has seat -1 and no legal action.
+    """
+
+    seat: NDArray[np.int64]
+
+    def __init__(self, game: Game, positions: Positions, rows: Rows) -> None:
+        self._game, self._selection = game, Selection(positions, rows)
+        self._seats, self._games = positions.seats[rows], positions.episodes[rows]
+        self.seat = self._seats.copy()
+
+    def __len__(self) -> int:
+        return len(self._seats)
+
+    @cached_property
+    def episode(self) -> NDArray[np.int64]:
+        """Unique to one seat in one game, to key a memory on. It is no seed, and differs from run to run."""
+        return np.where(self._seats == OVER, -1, self._games + self._seats)
+
+    @cached_property
+    def observation(self) -> NDArray[np.float32]:
+        """[rows, observation size]"""
+        with self._selection as positions:
+            return positions.observe(self._selection.rows, self._seats)
+
+    @cached_property
+    def action_mask(self) -> NDArray[np.bool_]:
+        """[rows, actions]"""
+        with self._selection as positions:
+            return positions.masks[self._selection.rows]
+
+    def legal(self) -> LegalActions:
+        """As `action_features`, but `features` has no columns, and so costs nothing."""
+        with self._selection as positions:
+            rows, actions = positions.legal(self._selection.rows)
+        return LegalActions(rows, actions, np.zeros((len(rows), 0), np.float32))
+
+    def action_features(self) -> LegalActions:
+        """`(row, action, features)` for the legal actions only: numbers that each seat could work out itself."""
+        with self._selection as positions:
+            return LegalActions(*positions.features(self._selection.rows))
+
+    # OLD NAMES
+    def _legal(self, *, features: bool) -> LegalActions:
+        return self.action_features() if features else self.legal()
+
+    # END OLD NAMES
+
+    def determinize(self, seed: int) -> list[State]:
+        """For each row, a state that its seat cannot tell from the true one."""
+        with self._selection as positions:
+            states = [State(self._game, positions.copy(row)) for row in self._selection.rows.tolist()]
+        return [
+            state.copy(seed) if state.is_over else state.determinize(state.seat, derive(seed, index) if index else seed)
+            for index, state in enumerate(states)
+        ]
+
+    def play_out(self, count: int, seed: int, first: ArrayLike | None = None) -> Playouts:
+        """Plays `count` determinizations of each row to the end, with uniformly random actions, in compiled code.
+
+        `first` gives each row's first action. With one seed, all first actions meet the same determinizations.
+        """
+        count, live = whole_number("count", count, 1), (self._seats != OVER).nonzero()[0]
+        actions = None if first is None else whole_numbers("first", first, len(self))[live]
+        seeds = numbered_seeds(derive(seed, "play out"), (live[:, None] << 32) + np.arange(count))
+        shape = (len(self), count)
+        result = Playouts(np.zeros((*shape, self._game.num_players), np.float32), np.zeros(shape, np.int64))
+        try:
+            with self._selection as positions:
+                played = positions.play_out(self._selection.rows[live], actions, seeds)
+        except IllegalActionError as error:
+            raise ValueError(f"row {live[error.index]}: {error}") from None
+        result.rewards[live], result.decisions[live] = played
+        return result
+
+    def events(self, row: int) -> list[Event]:
+        """All that this row's seat has seen. An agent that calls this sets `needs_events = True`."""
+        seat = int(self._seats[row])
+        with self._selection as positions:
+            return positions.events(int(self._selection.rows[row]), None if seat == OVER else seat)
+
+
+# The ways in, for Ludarium's own code. None of them is public.
+
+
+class _Holder(Protocol):
+    _positions: Positions
+
+
+def as_game(game: str | Game, options: dict[str, Any] | None = None) -> Game:
+    """The game that a caller means: a name with options, or a finished `Game` without."""
+    options = options or {}
+    if not isinstance(game, Game):
+        for key in options:
+            if key not in OPTIONS:
+                raise ValueError(unknown("option", key, OPTIONS))
+        return Game(game, **options)
+    if options:
+        raise ValueError(f"{game} already has its options; give a name to set {', '.join(options)}")
+    return game
+
+
+def engine_of(game: Game) -> Engine:
+    return game._engine
+
+
+def positions_of(holder: _Holder) -> Positions:
+    """Of a `State` or a `Batch`, secrets included."""
+    return holder._positions
+
+
+def selection_of(view: View) -> Selection:
+    """The true positions behind a view. Whatever reads them must use only what each seat knows."""
+    return view._selection
+
+
+def part_of(view: View, indexes: NDArray[np.int64]) -> View:
+    """Some of a view's rows."""
+    with view._selection as positions:
+        return View(view._game, positions, view._selection.rows[indexes])

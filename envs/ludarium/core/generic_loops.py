@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ludarium.core.jit import entry
-from ludarium.core.loops import A, Loop, new_stream, random_legal
+from ludarium.core.loops import A, Loop, list_legal, new_stream, random_legal
 from ludarium.core.stream import mix
 
 
@@ -24,6 +24,20 @@ def _sample_legal(masks: A, rows: A, seed: Any, out: A) -> None:
     stream.counter = mix(np.uint64(seed))
     for index in range(len(rows)):
         out[index] = random_legal(masks[rows[index]], stream)
+
+
+def _list_actions(masks: A, rows: A, owners: A, actions: A) -> None:
+    """Writes the legal actions of all rows end to end, and the index in `rows` that each belongs to."""
+    end = 0
+    for index in range(len(rows)):
+        count = list_legal(masks[rows[index]], actions[end:])
+        owners[end : end + count].fill(index)
+        end += count
+
+
+@cache
+def list_actions() -> Loop:
+    return entry(_list_actions)
 
 
 @cache

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import logging
+import os
 from collections.abc import Callable, Iterator
 from enum import Enum
 from pathlib import Path
@@ -12,10 +13,12 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import cgutils, event, types
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import infer_global
 from numba.extending import lower_builtin, type_callable
 
-from ludarium.core import intrinsics, pipeline
+from ludarium.core.cache import CheckedCache
 from ludarium.core.record import Record, zeros
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -28,13 +31,38 @@ CHECKED = _JIT_OFF or bool(numba.config.BOUNDSCHECK)
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "python" if CHECKED else "numpy"}
 _kernels: set[object] = set()
 
+TESTED_NUMBA = ((0, 68),)
+OWN_PIPELINE = numba.version_info.short in TESTED_NUMBA and os.environ.get("LUDARIUM_STOCK_NUMBA", "0") in ("", "0")
+"""Whether `pipeline.py` compiles. Stock Numba plays the same games, and takes longer to compile them."""
+
+if OWN_PIPELINE:
+    from ludarium.core.pipeline import EntryCompiler, KernelCompiler, KernelDispatcher
+else:
+    EntryCompiler = KernelCompiler = Compiler  # type: ignore[misc]
+    KernelDispatcher = CPUDispatcher  # type: ignore[misc]
+
+
+def _widened(kind: Any) -> Any:
+    kind = types.unliteral(kind)
+    if isinstance(kind, types.IntEnumMember) or (isinstance(kind, types.Integer) and kind.signed):
+        return types.int64
+    return types.float64 if isinstance(kind, types.Float) else kind
+
+
+class _Kernel(KernelDispatcher):
+    """Compiles once for all widths of number, where Numba would compile for each mix of fields, enums and literals."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        return super().get_call_template(tuple(map(_widened, args)), {k: _widened(v) for k, v in kws.items()})
+
 
 def kernel(function: F, *, inline: bool = False) -> F:
     """Marks a function that compiled code may call. It stays a plain function, and cannot allocate arrays."""
     _kernels.add(function)
     function.__dict__["_inline"] = inline
     if not _JIT_OFF:
-        compiled = pipeline.Kernel(function, {"forceinline": inline, **_OPTIONS})
+        options = {"nopython": True, "no_cpython_wrapper": OWN_PIPELINE, "forceinline": inline, **_OPTIONS}
+        compiled = _Kernel(function, targetoptions=options, pipeline_class=KernelCompiler)
         function.__dict__["_compiled"] = compiled  # Numba's type holds it only weakly
         infer_global(function, types.Dispatcher(compiled))
     return function
@@ -124,8 +152,8 @@ def _ingredients(value: Any, names: tuple[str, ...], seen: set[object]) -> Itera
 
 def fingerprint(function: Callable[..., object]) -> str:
     """A hash of a function and of every kernel, constant and enum that it reaches."""
-    compiler = [Path(file).read_bytes() for file in (__file__, pipeline.__file__, intrinsics.__file__)]
-    digest = hashlib.sha256(b"".join(compiler) + bytes([CHECKED]))
+    compiler = [Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("jit", "pipeline", "intrinsics")]
+    digest = hashlib.sha256(b"".join(compiler) + bytes([CHECKED, OWN_PIPELINE]))
     for ingredient in _ingredients(function, (), set()):
         digest.update(repr(ingredient).encode())
     return digest.hexdigest()[:16]
@@ -142,9 +170,9 @@ def entry(function: Callable[..., Any], purpose: str = "", *, disjoint: bool = F
         return function
     function.__qualname__ = f"{function.__name__}_{fingerprint(function)}_{disjoint:d}"
     function.__dict__.update(_purpose=purpose, _disjoint=disjoint)
-    compiled = numba.njit(nogil=True, pipeline_class=pipeline.EntryCompiler, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # no folder is writable, so every process compiles
-        compiled._cache = pipeline.NamedCache(function)
+        compiled._cache = CheckedCache(function)
     return cast(Callable[..., Any], compiled)
 
 

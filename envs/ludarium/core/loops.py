@@ -1,7 +1,7 @@
 """The loops that run a game's kernels over many positions, written once and compiled when first needed.
 
 Every loop takes the array of positions, a one-element array holding the box (passing a bare record costs 2 µs a
-call), and the rows to work on. None of them checks its input.
+call), and the rows to work on. None of them checks its input: `Positions` does.
 """
 
 from collections.abc import Callable
@@ -186,16 +186,15 @@ class Loops:
 
     @cached_property
     def observe(self) -> Loop:
-        """Writes each row's observation for `seats[row]`, or zeros where that is `OVER`."""
+        """Writes the observation of `rows[index]` for `seats[index]`, or zeros where that is `OVER`."""
         observe_one = self.rules.observe
 
         def observe(states: A, boxes: A, rows: A, seats: A, out: A) -> None:
             for index in range(len(rows)):
-                row = rows[index]
                 fetch_next(states, rows, index)
-                blank(out[row])
-                if seats[row] != OVER:
-                    observe_one(states[row], boxes[0], seats[row], out[row])
+                blank(out[index])
+                if seats[index] != OVER:
+                    observe_one(states[rows[index]], boxes[0], seats[index], out[index])
 
         return entry(observe, f"the observations of {self.title}", disjoint=True)
 
@@ -205,8 +204,8 @@ class Loops:
         settle = self._settle
 
         def results(states: A, boxes: A, rows: A, scores: A, shares: A, rewards: A) -> None:
-            for row in rows:
-                settle(states[row], boxes[0], scores[row], shares[row], rewards[row])
+            for index in range(len(rows)):
+                settle(states[rows[index]], boxes[0], scores[index], shares[index], rewards[index])
 
         return entry(results)
 
@@ -291,22 +290,8 @@ class Loops:
         return entry(play_out, f"the playouts of {self.title}", disjoint=True)
 
     @cached_property
-    def list_actions(self) -> Loop:
-        """Writes the legal actions of all rows end to end, and the index in `rows` that each belongs to."""
-
-        def list_actions(masks: A, rows: A, owners: A, actions: A) -> int:
-            end = 0
-            for index in range(len(rows)):
-                count = list_legal(masks[rows[index]], actions[end:])
-                owners[end : end + count].fill(index)
-                end += count
-            return end
-
-        return entry(list_actions)
-
-    @cached_property
     def features(self) -> Loop:
-        """Fills a blank record for each of the actions that `list_actions` wrote."""
+        """Fills a blank record for each of the actions that `Positions.legal` lists."""
         assert self._features is not None
         fill = self._features.fill
 

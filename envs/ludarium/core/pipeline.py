@@ -1,4 +1,4 @@
-"""How kernels become machine code.
+"""A quicker way from kernels to machine code. It uses Numba's internals, so `jit.py` takes it only where it is tested.
 
 Numba optimises and assembles every function together with all that it calls, so a kernel that lies five calls deep is
 built six times. Here a kernel is only translated, and each entry point is optimised once, as a whole.
@@ -7,8 +7,6 @@ built six times. Here a kernel is only translated, and each entry point is optim
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba.core import types
-from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
@@ -40,7 +38,7 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         builder.getModulePassManager().run(self._final_module, builder)
 
 
-class _KernelCompiler(Compiler):  # type: ignore[misc]
+class KernelCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         state = self.state
         state.library, state.flags.no_compile = _Translated(state.targetctx.codegen(), function.__qualname__), True
@@ -57,32 +55,7 @@ class EntryCompiler(Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-class NamedCache(FunctionCache):  # type: ignore[misc]
-    """For a function whose name holds its fingerprint.
-
-    Numba's key also pickles the function's closure, and a kernel that is itself a closure never pickles alike twice.
-    """
-
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return signature, codegen.magic_tuple()
-
-
-def _widened(kind: Any) -> Any:
-    kind = types.unliteral(kind)
-    if isinstance(kind, types.IntEnumMember) or (isinstance(kind, types.Integer) and kind.signed):
-        return types.int64
-    return types.float64 if isinstance(kind, types.Float) else kind
-
-
-class Kernel(CPUDispatcher):  # type: ignore[misc]
-    """Compiles once for all widths of number, where Numba would compile for each mix of fields, enums and literals."""
-
-    def __init__(self, function: Any, options: dict[str, Any]) -> None:
-        options = {"nopython": True, "no_cpython_wrapper": True, **options}
-        super().__init__(function, targetoptions=options, pipeline_class=_KernelCompiler)
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        return super().get_call_template(tuple(map(_widened, args)), {k: _widened(v) for k, v in kws.items()})
-
+class KernelDispatcher(CPUDispatcher):  # type: ignore[misc]
     def add_overload(self, result: Any) -> None:
+        """A kernel has no machine code of its own for Python to call."""
         self.overloads[tuple(result.signature.args)] = result

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ludarium.core.state import State
+from ludarium.core.game import State
 from ludarium.core.wording import shown
 
 HISTORY = 40

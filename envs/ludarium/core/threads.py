@@ -1,13 +1,22 @@
-"""Sharing a call's rows among threads."""
+"""Threads: taking turns, and sharing out a call's rows."""
 
+import _thread
 import itertools
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
+from typing import Any
 
 _LARGEST_SHARE = 0.9
 _RISE, _FALL = 0.008, 0.002
+
+
+class Lock(_thread.RLock):  # type: ignore[misc]
+    """A reentrant lock that its owner can be copied and pickled with. The copy has a new one."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lock, ()
 
 
 @cache
@@ -34,9 +43,14 @@ class Team:
             return
         own, pool = int(count * self._own_share), _pool(helpers, os.getpid())
         edges = [own + (count - own) * helper // helpers for helper in range(helpers + 1)]
-        jobs = [pool.submit(work, slice(start, stop)) for start, stop in itertools.pairwise(edges) if start < stop]
-        work(slice(own))
-        change = -_FALL if all(job.done() for job in jobs) else _RISE
-        self._own_share = min(max(self._own_share + change / helpers, 1 / self._threads), _LARGEST_SHARE)
-        for job in jobs:
-            job.result()
+        jobs: list[Future[None]] = []
+        try:
+            jobs.extend(pool.submit(work, slice(*edge)) for edge in itertools.pairwise(edges) if edge[0] < edge[1])
+            work(slice(own))
+            change = -_FALL if all(job.done() for job in jobs) else _RISE
+            self._own_share = min(max(self._own_share + change / helpers, 1 / self._threads), _LARGEST_SHARE)
+            for job in jobs:
+                job.result()
+        except BaseException:  # such as Ctrl-C: the next call must not meet helpers that are still at work
+            wait(jobs)
+            raise

@@ -21,8 +21,10 @@ def unknown(kind: str, given: object, choices: Iterable[object]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """Such as "1 token" or "2 tokens"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def listing(items: Iterable[str]) -> str:
+    """With commas between, or "none"."""
     return ", ".join(items) or "none"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ludarium import Game
-from ludarium.core.game import OPTIONS
+from ludarium.core.engine import OPTIONS
 from ludarium_training.arena.entrants import Entrant
 from ludarium_training.arena.playing import Job, Outcome
 from ludarium_training.arena.schedule import deal_seeds, seatings

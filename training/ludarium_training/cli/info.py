@@ -10,7 +10,7 @@ import yaml
 import ludarium
 from ludarium import Game
 from ludarium.agents.lookup import BUILT_IN, OTHER_FORMS
-from ludarium.core.game import REWARDS
+from ludarium.core.engine import REWARDS
 from ludarium.core.registry import game_ids
 from ludarium_training.arena.sheets import Sheet
 from ludarium_training.arena.text import sheet_text

@@ -1,0 +1,306 @@
+"""An array of positions: the only caller of the compiled loops, and the keeper of all that they take on trust."""
+
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ludarium.core.base import MAX_SEATS, OVER
+from ludarium.core.engine import Engine
+from ludarium.core.episodes import new_episodes
+from ludarium.core.events import Entry, Event, emitted, told
+from ludarium.core.generic_loops import first_illegal, list_actions, sample_legal
+from ludarium.core.loops import DEAL, PLAY, REFRESH, Loop
+from ludarium.core.record import duplicate, raw, zeros
+from ludarium.core.stream import numbered_seeds
+from ludarium.core.threads import Lock, Team
+from ludarium.core.wording import shown
+
+Numbers = NDArray[np.int64]
+Rows = Numbers
+"""Distinct rows that exist: those of `all` or of `checked_rows`, or some of them."""
+
+FIRST = np.zeros(1, np.int64)
+_NAMED_IN_ERRORS = 40
+
+
+class IllegalActionError(ValueError):
+    """Its message lists the seat's legal actions, so it is not for other seats to read."""
+
+    def __init__(self, refusal: str, index: int = 0) -> None:
+        super().__init__(refusal)
+        self.index = index
+        """Among the actions that were given."""
+
+
+class Restarts(NamedTuple):
+    """How rows go on when their games end: where `wanted`, with deal `numbers[row]` of the series that `key` names."""
+
+    wanted: NDArray[np.bool_]
+    key: int
+    numbers: Numbers
+
+    def next_seeds(self, rows: Rows) -> Numbers:
+        self.numbers[rows] += 1
+        return numbered_seeds(self.key, self.numbers[rows] - 1).view(np.int64)
+
+
+class Positions:
+    """Positions of one game, each with its mask and its deciding seat.
+
+    The loops check no bounds and run without the GIL. So actions and seats are checked here, these arrays never reach
+    a user, and a caller holds `lock` from its first look at them to its last.
+    """
+
+    def __init__(
+        self, engine: Engine, records: NDArray[Any], masks: NDArray[np.bool_], seats: Numbers, episodes: Numbers,
+        logs: list[list[Entry]] | None,
+    ) -> None:  # fmt: skip
+        self.engine, self.records, self.masks, self.seats = engine, records, masks, seats
+        self.episodes = episodes
+        """For each row, that of seat 0; 0 where there is no game."""
+        self.logs = logs
+        """For each row, its events; `None` if they are not recorded."""
+        self.all: Rows = FIRST if len(records) == 1 else np.arange(len(records), dtype=np.int64)
+        self.moves = 0
+        """Rises with each change, which is how a view knows that it is out of date."""
+        self.lock = Lock()
+
+    @classmethod
+    def vacant(cls, engine: Engine, size: int, *, record: bool = False) -> Self:
+        records, masks = zeros(engine.definition.rules.position, size), np.zeros((size, engine.num_actions), np.bool_)
+        logs: list[list[Entry]] | None = [[] for _ in range(size)] if record else None
+        return cls(engine, records, masks, np.full(size, OVER, np.int64), np.zeros(size, np.int64), logs)
+
+    def copy(self, row: int, *, new_episode: bool = False) -> "Positions":
+        """One row on its own."""
+        part = slice(row, row + 1)
+        episodes = np.array([new_episodes(1)], np.int64) if new_episode else self.episodes[part].copy()
+        logs = None if self.logs is None else [list(self.logs[row])]
+        records = duplicate(self.records[part])
+        return Positions(self.engine, records, self.masks[part].copy(), self.seats[part].copy(), episodes, logs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self.lock:
+            arrays = {name: value.copy() for name, value in vars(self).items() if name in ("masks", "seats")}
+            return vars(self) | arrays | {"records": self.records.tobytes()}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self.records = np.frombuffer(bytearray(saved["records"]), self.engine.definition.rules.position.DTYPE)
+
+    # Checks
+
+    def checked_rows(self, rows: ArrayLike | None) -> Rows:
+        """A user's numbers or mask, in a new array. `None` means all."""
+        if rows is None:
+            return self.all
+        given, size = np.asarray(rows), len(self.all)
+        if given.dtype == np.bool_ and given.shape == (size,):
+            return given.nonzero()[0].astype(np.int64)
+        if given.ndim == 1 and (given.dtype.kind in "iu" or not given.size):
+            chosen = given.astype(np.int64)
+            ordered = np.sort(chosen)
+            if not chosen.size or (ordered[0] >= 0 and ordered[-1] < size and (ordered[1:] > ordered[:-1]).all()):
+                return chosen
+        raise ValueError(f"rows must be distinct numbers from 0 to {size - 1}, or a mask, not {shown(rows)}")
+
+    def check_legal(self, rows: Rows, actions: Numbers) -> None:
+        assert len(rows) == len(actions)
+        if (index := first_illegal()(self.masks, rows, actions)) >= 0:
+            raise IllegalActionError(self.refusal(int(rows[index]), int(actions[index])), index)
+
+    def legal_number(self, row: int, action: Any) -> int:
+        """A legal action's number, given that or its name."""
+        if isinstance(action, str):
+            number = next((a for a in self.legal_actions(row) if self.action_name(row, a) == action), -1)
+        else:
+            scalar = action.item() if getattr(action, "ndim", None) == 0 else action
+            number = int(scalar) if isinstance(scalar, int) and not isinstance(scalar, bool) else -1
+        if not 0 <= number < self.engine.num_actions or not self.masks[row, number]:
+            raise ValueError(self.refusal(row, action if number < 0 else number))
+        return number
+
+    def refusal(self, row: int, action: object) -> str:
+        if self.seats[row] == OVER:
+            return f"action {shown(action)} is illegal: the game is over"
+        known = type(action) is int and 0 <= action < self.engine.num_actions
+        name = f" ({self.action_name(row, action)})" if isinstance(action, int) and known else ""
+        legal = self.legal_actions(row)
+        choices = [f"{a} ({self.action_name(row, a)})" for a in legal[:_NAMED_IN_ERRORS]] + legal[_NAMED_IN_ERRORS:]
+        listing = ", ".join(map(str, choices))
+        return f"action {shown(action)}{name} is illegal for seat {self.seats[row]}; the legal actions are {listing}"
+
+    # Changes
+
+    def deal(self, rows: Rows, seeds: NDArray[np.uint64]) -> None:
+        self._advance(rows, DEAL, seeds.view(np.int64))
+        self.name_episodes(rows)
+
+    def play(self, rows: Rows, actions: Numbers) -> None:
+        """If an action is illegal, no game moves."""
+        self.check_legal(rows, actions)
+        self._advance(rows, PLAY, actions)
+
+    def play_first(self, action: Any) -> int:
+        """Plays one action in the first row, by number or by name, and returns its number."""
+        if type(action) is not int or not 0 <= action < self.engine.num_actions or not self.masks[0, action]:
+            action = self.legal_number(0, action)
+        self._advance(FIRST, PLAY, np.array([action], np.int64))
+        return int(action)
+
+    def refresh(self) -> None:
+        """Brings the masks and the seats into line with records that were changed directly."""
+        self._advance(self.all, REFRESH, self.all)
+
+    def redraw_first(self, seat: int, seed: int) -> None:
+        """Replaces the first row's future chance and, unless `seat` is `OVER`, all that it cannot know."""
+        self.engine.loops.resample(self.records, self.engine.boxes, seat, seed)
+        if seat != OVER:
+            self.refresh()
+
+    def load(self, row: int, source: "Positions") -> None:
+        """Copies in the first of some positions that fit these."""
+        raw(self.records)[row] = raw(source.records)[0]
+        self.masks[row], self.seats[row] = source.masks[0], source.seats[0]
+        if self.logs is not None:
+            self.logs[row] = list(source.log(0))
+
+    def vacate(self, rows: Rows) -> None:
+        self.seats[rows], self.masks[rows], self.episodes[rows] = OVER, False, 0
+
+    def name_episodes(self, rows: Rows) -> None:
+        self.episodes[rows] = new_episodes(len(rows)) + self.all[: len(rows)] * MAX_SEATS
+
+    def _advance(self, rows: Rows, mode: int, values: Numbers) -> None:
+        self.moves += 1
+        advance, boxes = self.engine.loops.advance, self.engine.boxes
+        if self.logs is None:
+            advance(self.records, boxes, rows, mode, values, self.masks, self.seats)
+            return
+        for index, row in enumerate(rows.tolist()):
+            one = slice(index, index + 1)
+            move = partial(advance, self.records, boxes, rows[one], mode, values[one], self.masks, self.seats)
+            if mode == DEAL:
+                self.logs[row] = []
+            self.logs[row] += emitted(self.records, row, move)
+
+    def step(self, rows: Rows, mode: int, values: Numbers, restarts: Restarts, step: Any, team: Team) -> None:
+        """Moves these rows on, deals again where they restart, and writes what came of it into a `Step`."""
+        if mode == PLAY:
+            self.check_legal(rows, values)
+        self.moves += 1
+        for results in (step.done, step.rewards, step.scores, step.win_shares):
+            results.fill(0)
+
+        def run(rows: Rows, mode: int, values: Numbers, restarts: Restarts) -> None:
+            moving = self.records, self.engine.boxes, rows, mode, values, self.masks, self.seats
+            self.engine.loops.step(*moving, *restarts, *step)
+
+        if self.logs is None:
+            team.share_out(len(rows), lambda part: run(rows[part], mode, values[part], restarts))
+        else:  # events are collected in Python, so the loop only reports
+            never = restarts._replace(wanted=np.zeros_like(restarts.wanted))
+            self._advance(rows, mode, values)
+            run(rows, REFRESH, values, never)
+            if len(again := rows[(self.seats[rows] == OVER) & restarts.wanted[rows]]):
+                self._advance(again, DEAL, restarts.next_seeds(again))
+                run(again, REFRESH, again, never)
+        self.name_episodes((step.done & restarts.wanted).nonzero()[0] if mode == PLAY else rows)
+
+    # Readings. Each gives new arrays, with an entry for each of `rows`.
+
+    def legal_actions(self, row: int) -> list[int]:
+        return list(self.masks[row].nonzero()[0].tolist())
+
+    def action_name(self, row: int, action: int) -> str:
+        return self.engine.narrator.action_name(self.records[row], action)
+
+    def log(self, row: int) -> list[Entry]:
+        if self.logs is None:
+            raise ValueError("events were not recorded; pass record=True when you make the state or the batch")
+        return self.logs[row]
+
+    def events(self, row: int, seat: int | None) -> list[Event]:
+        return told(self.engine.narrator, self.log(row), seat)
+
+    def observe(self, rows: Rows, seats: Numbers) -> NDArray[np.float32]:
+        """`seats` has a checked seat for each row, or `OVER` for zeros."""
+        out = np.empty((len(seats), self.engine.observation_size), np.float32)
+        assert len(rows) == len(seats)
+        self.engine.loops.observe(self.records, self.engine.boxes, rows, seats, out)
+        return out
+
+    def results(self, rows: Rows) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
+        """[rows, seats] of dealt games: the scores so far and, where it is over, the win's shares and the rewards."""
+        shape = (len(rows), self.engine.num_players)
+        scores, shares, rewards = np.zeros(shape, np.int32), np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+        self.engine.loops.results(self.records, self.engine.boxes, rows, scores, shares, rewards)
+        return scores, shares, rewards
+
+    def legal(self, rows: Rows) -> tuple[Numbers, Numbers]:
+        """The legal actions end to end, after the index in `rows` that each belongs to."""
+        count = np.count_nonzero(self.masks[rows])
+        owners, actions = np.empty(count, np.int64), np.empty(count + 1, np.int64)
+        list_actions()(self.masks, rows, owners, actions)
+        return owners, actions[:count]
+
+    def features(self, rows: Rows) -> tuple[Numbers, Numbers, NDArray[np.float32]]:
+        """As `legal`, with each action's features."""
+        engine, (owners, actions) = self.engine, self.legal(rows)
+        values = np.zeros((len(actions), len(engine.action_feature_names)), np.float32)
+        if features := engine.definition.features:
+            self.run(engine.loops.features, rows, owners, actions, values.reshape(-1).view(features.record.DTYPE))
+        return owners, actions, values
+
+    def random_actions(self, rows: Rows, seed: int) -> Numbers:
+        actions = np.empty(len(rows), np.int64)
+        sample_legal()(self.masks, rows, seed, actions)
+        return actions
+
+    def heuristic_actions(self, rows: Rows, constants: NDArray[Any], which: Numbers | None, seed: int) -> Numbers:
+        """Each row is decided with `constants[which[index]]` or, by default, the first."""
+        if which is None:
+            which = np.zeros(len(rows), np.int64)
+        elif len(which) != len(rows) or not np.isin(which, range(len(constants))).all():
+            raise ValueError(f"each of the {len(rows)} rows needs one of the {len(constants)} sets of constants")
+        actions, room = np.empty(len(rows), np.int64), np.empty(self.engine.num_actions + 1, np.int64)
+        self.run(self.engine.loops.choose, rows, self.masks, constants, which, seed, room, actions)
+        return actions
+
+    def play_out(
+        self, rows: Rows, first: Numbers | None, seeds: NDArray[np.uint64]
+    ) -> tuple[NDArray[np.float32], Numbers]:
+        """For rows that are not over, a random playout for each of [rows, count] seeds: its rewards and length."""
+        if first is None:
+            first = np.full(len(rows), -1, np.int64)
+        else:
+            self.check_legal(rows, first)
+        seats = self.engine.num_players
+        room = np.empty(self.engine.num_actions, np.bool_), np.empty(seats, np.int32), np.empty(seats, np.float32)
+        rewards, decisions = np.zeros((*seeds.shape, seats), np.float32), np.zeros(seeds.shape, np.int64)
+        self.run(self.engine.loops.play_out, rows, first, seeds, *room, rewards, decisions)
+        return rewards, decisions
+
+    def run(self, loop: Loop, rows: Rows, *arguments: Any) -> Any:
+        """Calls `loop(records, boxes, rows, ...)`, which only reads the positions."""
+        return loop(self.records, self.engine.boxes, rows, *arguments)
+
+
+class Selection:
+    """Some rows as they are now. `with` gives their positions, locked, unless those have moved on."""
+
+    def __init__(self, positions: Positions, rows: Rows) -> None:
+        self.rows = rows
+        self._positions, self._moves = positions, positions.moves
+
+    def __enter__(self) -> Positions:
+        self._positions.lock.acquire()
+        if self._positions.moves != self._moves:
+            self._positions.lock.release()
+            raise ValueError("this view is out of date: its batch has moved on, so call batch.view() again")
+        return self._positions
+
+    def __exit__(self, *_error: object) -> None:
+        self._positions.lock.release()
