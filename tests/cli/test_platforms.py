@@ -4,19 +4,18 @@ import io
 import json
 import shlex
 import sys
-import tomllib
 from importlib import metadata
-from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 
+from ecosystem.python_environments import PYPROJECT
 from ludarium.core import extras
 from ludarium.render import Replay
 from ludarium_training.cli import main
 from watched_games import random_replay, short_game
 
-PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
+PROJECT = PYPROJECT["project"]
 NARROW = ["cp1252:surrogateescape", "cp437:strict", "ascii:surrogatepass"]
 SMALL = "--players 2 --games 2 --workers 1"
 

@@ -67,6 +67,12 @@ def test_however_it_is_saved_a_file_gives_the_same_game(load, name, saved):
     assert load(SAVED_AS[saved](default_text(name)), name).components == ludarium.game(name).components
 
 
+def test_a_name_that_json_escaped_as_a_surrogate_pair_is_whole(load):
+    components = ludarium.game("cetatea").components
+    components["track"]["objectives"][6] = "Palace 🏰"
+    assert load(json.dumps(components), "cetatea").components == components
+
+
 @every_game
 def test_a_games_components_make_it_again(name):
     game = ludarium.game(name)

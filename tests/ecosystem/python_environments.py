@@ -5,9 +5,15 @@ import shutil
 import site
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+PYTHONS = [line.split()[-1] for line in PYPROJECT["project"]["classifiers"] if "Python :: 3." in line]
+"""The versions that the package claims, from the oldest."""
 
 
 def run(*command, cwd=None, env=None, succeeds=True):
@@ -53,15 +59,27 @@ def example_python(library):
     return program(environment)
 
 
-def find_python(version):
-    """An interpreter of this version, such as "3.12", from the path, Windows' launcher or pyenv; or `None`."""
+def _interpreters(version):
+    """Commands that may start this version. The last ones install it, so they are tried only if no other does."""
+    yield from ([sys.executable], [f"python{version}"], ["py", f"-{version}"])
     pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
-    candidates = [[sys.executable], [f"python{version}"], ["py", f"-{version}"]]
-    candidates += [[str(path)] for path in sorted(pyenv.glob(f"versions/{version}.*/bin/python"))]
-    for candidate in candidates:
-        if shutil.which(candidate[0]):
-            probe = "import sys, ensurepip; print('%d.%d' % sys.version_info[:2], sys.executable)"
-            found, _, path = run(*candidate, "-c", probe, succeeds=None).stdout.strip().partition(" ")
+    yield from ([path] for path in sorted(pyenv.glob(f"versions/{version}.*/bin/python")))
+    folder = ROOT / f".venv-python{version}"
+    made = [folder / ("python.exe" if os.name == "nt" else "bin/python")]
+    yield made
+    for conda in filter(shutil.which, ("micromamba", "mamba", "conda")):
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        run(shutil.which(conda), "create", "--yes", "--prefix", folder, *channel, f"python={version}", succeeds=None)
+        yield made
+    yield ["uv", "run", "--no-project", "--python", version, "python"]
+
+
+def python_of(version):
+    """An interpreter of this version, such as "3.12". The test is skipped if there is none, and none can be had."""
+    probe = "import sys, ensurepip; print('%d.%d' % sys.version_info[:2], sys.executable)"
+    for command in _interpreters(version):
+        if shutil.which(command[0]):
+            found, _, path = run(*command, "-c", probe, succeeds=None).stdout.strip().partition(" ")
             if found == version:
                 return path
-    return None
+    return pytest.skip(f"Python {version} is not on the path or in pyenv, and neither conda nor uv could install it")

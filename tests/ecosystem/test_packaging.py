@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shlex
 import shutil
 import stat
 import sys
@@ -11,7 +12,7 @@ from importlib.metadata import version
 
 import pytest
 
-from ecosystem.python_environments import ROOT, find_python, home_at, install, new_environment, program, run
+from ecosystem.python_environments import PYTHONS, ROOT, home_at, install, new_environment, program, python_of, run
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +48,14 @@ def as_user(tmp_path):
     return lambda *command, **options: run(*command, cwd=folder, env=home_at(home), **options)
 
 
+def follow_the_advice(as_user, ludarium):
+    """Training is refused for want of its extra. This types the command that the refusal ends with."""
+    (refusal,) = as_user(ludarium, *TRAIN, succeeds=False).stderr.splitlines()
+    assert "[train]" in refusal
+    words = shlex.split(refusal.partition("Install it with: ")[2], posix=os.name != "nt")
+    run(*(word.strip('"') for word in words), "--no-compile", TORCH)
+
+
 def test_the_wheel_holds_every_file_of_the_packages(wheel):
     places = {"envs/": "", "training/": "", "configs/": "ludarium_training/_data/configs/"}
     places["checkpoints/"] = "ludarium_training/_data/checkpoints/"
@@ -57,11 +66,9 @@ def test_the_wheel_holds_every_file_of_the_packages(wheel):
     assert not [name for name in packed if "__pycache__" in name]
 
 
-@pytest.mark.parametrize("python_version", ["3.11", "3.12", "3.13"])
+@pytest.mark.parametrize("python_version", PYTHONS[:-1])  # test_versions.py installs it on the newest
 def test_the_wheel_plays_without_torch_and_trains_with_the_extra(python_version, wheel, tmp_path, as_user):
-    if not (interpreter := find_python(python_version)):
-        pytest.skip(f"Python {python_version} is not installed")
-    environment = new_environment(tmp_path / "environment", interpreter)
+    environment = new_environment(tmp_path / "environment", python_of(python_version))
     install(environment, wheel)
     ludarium = program(environment, "ludarium")
 
@@ -71,12 +78,9 @@ def test_the_wheel_plays_without_torch_and_trains_with_the_extra(python_version,
     assert "Compiling" in arena.stderr and "Compiling" not in again.stderr
     played = as_user(program(environment), "-c", GYMNASIUM)
     assert played.stdout.strip().lstrip("-").isdigit()
-    refusal = as_user(ludarium, *TRAIN, succeeds=False).stderr
-    assert "[train]" in refusal
-    assert "Traceback" not in refusal
 
     if python_version == "{}.{}".format(*sys.version_info):
-        install(environment, f"{wheel}[train]", TORCH)
+        follow_the_advice(as_user, ludarium)
         as_user(ludarium, *TRAIN)
         assert json.loads(as_user(ludarium, *EVALUATE).stdout)["games"] == 8
 
@@ -104,8 +108,9 @@ def read_only(environment):
 def test_the_last_commit_installs_from_its_url_and_trains_read_only(tmp_path, as_user):
     environment = new_environment(tmp_path / "environment")
     url = ROOT.as_uri().replace("file:///", "file://localhost/")  # after a name, Python 3.11's own pip wants a host
-    install(environment, f"ludarium[train] @ git+{url}", TORCH)
+    install(environment, f"ludarium @ git+{url}")
     ludarium = program(environment, "ludarium")
+    follow_the_advice(as_user, ludarium)
     with read_only(environment) as prefix:
         assert "Compiling the batch" in as_user(*prefix, ludarium, *TRAIN).stderr
         evaluation = as_user(*prefix, ludarium, *EVALUATE)

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import ludarium
-from ludarium.games.alea.text import AleaNarrator
+from ludarium.games.alea.show.text import AleaNarrator
 from ludarium.render import Picture, Replay
 from ludarium_training import evaluate
 from ludarium_training.arena.store import stored_games

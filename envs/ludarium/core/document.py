@@ -110,11 +110,18 @@ def _build_mapping(events: Iterator[yaml.Event], anchors: dict[str, Any], path: 
     return mapping
 
 
+def _with_whole_characters(event: yaml.Event) -> yaml.Event:
+    """JSON escapes an emoji as a surrogate pair, which PyYAML leaves in halves."""
+    if isinstance(event, yaml.ScalarEvent):
+        event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return event
+
+
 def parse(text: str) -> Any:
     """The one document in a YAML text."""
     documents: list[Any] = []
     try:
-        events = iter(yaml.parse(text, Loader=yaml.SafeLoader))
+        events = map(_with_whole_characters, yaml.parse(text, Loader=yaml.SafeLoader))
         documents.extend(_build(event, events, {}, ()) for event in events if isinstance(event, yaml.NodeEvent))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"

@@ -1,11 +1,11 @@
 """What a game supplies to be drawn."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from ludarium.core.base import OVER, Position
 from ludarium.core.definition import Narrator
-from ludarium.core.state import State
+from ludarium.core.game import State, engine_of, positions_of
 from ludarium.render.lettering import wrapped
 from ludarium.render.palette import INK, MUTED, SEATS
 from ludarium.render.pieces import badge
@@ -28,10 +28,12 @@ class Painter(ABC, Generic[S, N]):
     scene: Scene
 
     def __init__(self, state: State, seat: int | None) -> None:
-        narrator: Any = state.game._narrator
-        self.state, self.narrator, self.seat = state._records[0], narrator, seat
+        engine = engine_of(state.game)
+        self.state = positions_of(state).records[0]
+        self.narrator = cast(N, engine.narrator)
+        self.seat = seat
         self.legal = state.legal_actions() if seat == state.seat else []
-        self.scene = DrawnScene(state.game._definition.title, status=verdict(state) if state.is_over else "")
+        self.scene = DrawnScene(engine.definition.title, status=verdict(state) if state.is_over else "")
 
     @abstractmethod
     def paint(self) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ludarium.core.game import State, engine_of
 from ludarium.core.registry import imported
-from ludarium.core.state import State
 from ludarium.core.wording import shown, unknown
 from ludarium.render.painter import TextPainter
 from ludarium.render.raster import image_of
@@ -20,9 +20,10 @@ MAX_SCALE = 4
 
 
 def scene_of(state: State, seat: int | None) -> DrawnScene:
-    location = state.game._definition.picture
+    engine = engine_of(state.game)
+    location = engine.definition.picture
     make = TextPainter if location is None else imported(location)
-    painter = make(state, None if seat is None else state.game._checked_seat(seat))
+    painter = make(state, None if seat is None else engine.checked_seat(seat))
     painter.paint()
     return cast(DrawnScene, painter.scene)
 

@@ -13,8 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ludarium.core.events import Entry
 from ludarium.core.files import write_atomically
 from ludarium.core.formats import read_stored
-from ludarium.core.game import Game
-from ludarium.core.state import State
+from ludarium.core.game import Game, State, engine_of, positions_of
 from ludarium.core.stream import checked_seed
 from ludarium.core.wording import shown
 from ludarium.render.gif import animation
@@ -69,17 +68,19 @@ def _digest(log: list[Entry], opening: list[str], steps: Sequence[_Step]) -> str
 
 
 def _log(state: State) -> list[Entry]:
-    return state._log or []
+    return positions_of(state).log(0)
 
 
 def _told(state: State, start: int) -> list[str]:
     """The events from this one on, secret ones included."""
-    narrator = state.game._narrator
+    narrator = engine_of(state.game).narrator
     return [narrator.event_text(kind, who, a, b, c) for kind, who, _, a, b, c in _log(state)[start:]]
 
 
 def _played(state: State, action: int | str) -> _Step:
-    seat, start, number = state.seat, len(_log(state)), state._legal_number(action)
+    seat = state.seat
+    start = len(_log(state))
+    number = positions_of(state).legal_number(0, action)
     name = state.action_name(number)
     state.step(number)
     return _Step(seat=seat, action=name, events=_told(state, start))

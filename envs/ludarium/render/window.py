@@ -6,7 +6,7 @@ import warnings
 from importlib.util import find_spec
 
 from ludarium.core.extras import how_to_install
-from ludarium.core.state import State
+from ludarium.core.game import State, engine_of
 from ludarium.render.pictures import Picture
 
 _NO_PYGAME = "A window needs the extra [play] (pygame not found), so the position is printed instead."
@@ -61,7 +61,7 @@ def show(state: State, seat: int | None, fps: int) -> None:
         if not _windows:
             _windows.append(_Window())
         if not _windows[0].dismissed:
-            _windows[0].show(Picture(state, seat), state.game._definition.title, fps)
+            _windows[0].show(Picture(state, seat), engine_of(state.game).definition.title, fps)
 
 
 def close() -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ludarium.agents.lookup import agent
 from ludarium.agents.protocol import needs_events
 from ludarium.core.batch import Batch
-from ludarium.core.state import State
+from ludarium.core.game import State, engine_of
 from ludarium.web.sitting import Sitting
 
 LIKELIEST = 4
@@ -47,7 +47,7 @@ class Adviser:
     ) -> None:
         """`player` plays the games out: by default the heuristic, if the game has one."""
         self._game, self._playouts = sitting.game, playouts
-        self._player = player or ("heuristic" if self._game._definition.bot else "random")
+        self._player = player or ("heuristic" if engine_of(self._game).definition.bot else "random")
         if name is None and hasattr(sitting.opponent, "probabilities"):
             self._agent, self.label = agent(sitting.against, self._game, 0, **sitting.loading), sitting.label
         else:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ludarium.core.state import State
+from ludarium.core.game import State, engine_of
 from ludarium.render.pictures import scene_of
 from ludarium.render.svg import clickable
 from ludarium.web.sitting import Sitting
@@ -34,7 +34,7 @@ def result(state: State) -> Message | None:
 
 def position(state: State, seat: int | None, *, asking: bool = False) -> Message:
     return {
-        "title": state.game._definition.title,
+        "title": engine_of(state.game).definition.title,
         "seat": seat,
         "frame": frame(state, seat, asking=asking),
         "text": state.describe(seat),

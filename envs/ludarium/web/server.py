@@ -11,9 +11,8 @@ from markdown_it import MarkdownIt
 from werkzeug.exceptions import BadRequest, Conflict, Forbidden, HTTPException, InternalServerError
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from ludarium.core.game import Game
+from ludarium.core.game import Game, State
 from ludarium.core.rulebook import rules_text
-from ludarium.core.state import State
 from ludarium.render import Replay
 from ludarium.render.lettering import font_file
 from ludarium.web import messages

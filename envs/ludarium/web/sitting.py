@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterator
 
-import numpy as np
-
 from ludarium.agents.lookup import agent, split_label
-from ludarium.core.game import Game
+from ludarium.agents.seating import decide
+from ludarium.core.game import Game, engine_of
 from ludarium.core.stream import checked_seed, derive
 from ludarium.render import Replay
 
@@ -28,9 +27,13 @@ class Sitting:
         greedy: bool = False,
         trust: bool = False,
     ) -> None:
-        self.game, self.seat, self.against = game, game._checked_seat(seat), against
-        self.label, self.loading = split_label(against)[0], {"greedy": greedy, "trust": trust}
-        self._seed, self._games = checked_seed(seed), 0
+        self.game = game
+        self.seat = engine_of(game).checked_seat(seat)
+        self.against = against
+        self.label = split_label(against)[0]
+        self.loading = {"greedy": greedy, "trust": trust}
+        self._seed = checked_seed(seed)
+        self._games = 0
         self.opponent = agent(against, game, derive(self._seed, "opponent"), **self.loading)
         self.turn = 0
         """Rises with each deal and each of the person's decisions, and with nothing that the others do."""
@@ -62,10 +65,10 @@ class Sitting:
         while not (state.is_over or self.is_asked):
             seen = len(state.events(self.seat))
             try:
-                action = int(np.asarray(self.opponent.act(state.view()))[0])
-                state.step(action)
+                action = int(decide(state.view(), [self.opponent])[0])
             except Exception as error:
                 raise OpponentError(f"the agent {self.label} failed, or chose an illegal action") from error
+            state.step(action)
             self._actions.append(action)
             if len(state.events(self.seat)) > seen:
                 yield

@@ -9,8 +9,9 @@ import yaml
 
 import ludarium
 from ludarium import Game
-from ludarium.agents.lookup import BUILT_IN, OTHER_FORMS
+from ludarium.agents.lookup import ALIASES, BUILT_IN, OTHER_FORMS
 from ludarium.core.engine import REWARDS
+from ludarium.core.game import engine_of
 from ludarium.core.registry import game_ids
 from ludarium_training.arena.sheets import Sheet
 from ludarium_training.arena.text import sheet_text
@@ -29,7 +30,7 @@ examples:
 
 
 def _summary(game: Game) -> dict[str, Any]:
-    definition = game._definition
+    definition = engine_of(game).definition
     return {
         "title": definition.title,
         "players": definition.players,
@@ -53,19 +54,22 @@ def _overview() -> tuple[dict[str, Any], str]:
         sizes = str(about["observation_size"]), str(about["num_actions"])
         rows.append([game_id, about["title"], players, ", ".join(about["variants"]), *sizes])
     note = "Sizes are for the usual number of players, in brackets. A name without its version means v0."
-    header, agents = ["id", "title", "players", "variants", "observation", "actions"], [*BUILT_IN, *OTHER_FORMS]
+    header = ["id", "title", "players", "variants", "observation", "actions"]
+    agents = [*BUILT_IN, *ALIASES, *OTHER_FORMS]
     parts = [
         sheet_text(Sheet("Games", note, header, rows, "llllrr")),
         *broken,
         f"Options: num_players, variant, components (a YAML file) and reward ({', '.join(REWARDS)}).",
         "Agents:\n" + "\n".join(f"  {agent}" for agent in agents),
+        "An agent's name without its version means v0.",
         "`ludarium info GAME` shows a game's spaces, and with --components prints its components.",
     ]
     return {"games": games, "rewards": REWARDS, "agents": agents}, "\n\n".join(parts)
 
 
 def _details(game: Game) -> tuple[dict[str, Any], str]:
-    definition, box = game._definition, game._boxes[0]
+    definition = engine_of(game).definition
+    box = engine_of(game).boxes[0]
     data = {"game": game.id, **_summary(game), "options": game.options, "components_hash": game.components_hash}
     players, variants = ", ".join(map(str, definition.players)), ", ".join(definition.variants) or "none"
     parts = [
@@ -94,10 +98,11 @@ def _details(game: Game) -> tuple[dict[str, Any], str]:
 
 def _components(game: Game) -> str:
     """The game's own file, with its comments, unless a variant has changed it."""
+    definition = engine_of(game).definition
     if game.variant is None:
-        return game._definition.components.read_text(encoding="utf-8")
+        return definition.components.read_text(encoding="utf-8")
     body = yaml.safe_dump(game.components, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    return f"# {game._definition.title}: components, with the variant {game.variant}.\n{body}"
+    return f"# {definition.title}: components, with the variant {game.variant}.\n{body}"
 
 
 def run(argv: list[str]) -> int:
