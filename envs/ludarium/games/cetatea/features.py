@@ -5,6 +5,7 @@ from typing import Annotated
 from ludarium.authoring import NOBODY, Array, Record, assign, kernel, scratch, seat_after
 from ludarium.games.cetatea.conflicts import attacker_wins, attacker_wins_tie, hand_without
 from ludarium.games.cetatea.duels import new_forecast
+from ludarium.games.cetatea.effort import MAX_WORK
 from ludarium.games.cetatea.endings import describe_sequels
 from ludarium.games.cetatea.equilibrium import new_contest, solve
 from ludarium.games.cetatea.forecast import Forecast, foresee
@@ -15,6 +16,7 @@ from ludarium.games.cetatea.spaces import Features
 from ludarium.games.cetatea.state import MAX_PLACES, NONE, Box, Phase, Table
 from ludarium.games.cetatea.time_map import other_soldier
 from ludarium.games.cetatea.trips import (
+    TRIP_DEPTH,
     Prospects,
     arrive,
     explore,
@@ -105,7 +107,7 @@ def describe_marches(state: Table, box: Box, forecast: Forecast, actions: Array[
             describe_rival(state, box, forecast, rival, True, features)
             features.odds, features.points = contest.odds, (box.points.card_game + box.points.seal) / 8
             trip.load += state.players[rival].carried
-        explore(box, forecast, seat, 1, trip, best)
+        explore(box, forecast, seat, 1, TRIP_DEPTH, trip, best)
         describe_prospects(best, features)
         features.load = trip.load / 8
         features.contested = features.found * in_reach.marked[place]
@@ -203,6 +205,7 @@ def describe_seat(state: Table, box: Box, forecast: Forecast, seat: int, out: Ar
 def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> None:
     forecast, own_moves = new_forecast(), 0
     foresee(state, box, state.seat, forecast)
+    describe_sequels(state, box, forecast, actions, MAX_WORK, out)
     if state.phase == Phase.MARCH:
         describe_marches(state, box, forecast, actions, out)
     elif state.phase == Phase.LAY or state.phase == Phase.ANSWER:
@@ -210,7 +213,6 @@ def fill(state: Table, box: Box, actions: Array[int], out: Array[Features]) -> N
     else:
         for index in range(len(actions)):
             describe_choice(state, box, forecast, actions[index], out[index])
-    describe_sequels(state, box, forecast, actions, out)
     for index in range(int(state.phase == Phase.MARCH), forecast.count):
         own_moves += forecast.landings[index].seat == state.seat and forecast.landings[index].steps > 0
     for seat in range(box.num_players):

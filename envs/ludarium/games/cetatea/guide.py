@@ -6,15 +6,15 @@ from ludarium.authoring import NOBODY, Array, Stream, folded, kernel
 from ludarium.games.cetatea.battle import weigh_cards
 from ludarium.games.cetatea.bot import (
     best_attack,
-    best_by_trial,
-    best_march,
+    best_rated,
     draw_card,
     new_outlook,
-    value_by_trial,
-    value_of_march,
+    new_ratings,
+    rate_actions,
     wants_duel_bonus,
 )
 from ludarium.games.cetatea.conflicts import attacker_wins_tie
+from ludarium.games.cetatea.effort import MAX_WORK
 from ludarium.games.cetatea.equilibrium import new_contest, solve
 from ludarium.games.cetatea.state import NONE, Box, Phase, Table
 from ludarium.games.cetatea.trips import lying_treasures
@@ -22,6 +22,7 @@ from ludarium.games.cetatea.worth import Constants, survey
 
 ROUGH_GAP = 0.4  # points, where the heuristic chooses by a rule of thumb
 NEAR_THE_END = 10  # squares
+MANY_MARCHES = 40  # a choice among more is given less work in playouts, of which one search makes thousands
 
 
 @kernel
@@ -42,11 +43,10 @@ def rate(
         for index in range(len(actions)):
             gaps[actions[index]] = ROUGH_GAP
         return outlook.doubt
+    ratings = new_ratings()
+    rate_actions(state, box, actions, c, state.seat, MAX_WORK, ratings)
     for index in range(len(actions)):
-        if state.phase == Phase.MARCH:
-            gaps[actions[index]] = value_of_march(state, box, c, outlook, actions[index])
-        else:
-            gaps[actions[index]] = value_by_trial(state, box, c, actions[index])
+        gaps[actions[index]] = ratings.of[index]
     top = gaps[own]
     chance = min(max(top, 0.02), 0.98)
     for index in range(len(actions)):
@@ -77,15 +77,13 @@ def quick_card(state: Table, box: Box, actions: Array[int], c: Constants, stream
 def play(state: Table, box: Box, actions: Array[int], c: Constants, stream: Stream) -> int:
     """Marches pay no heed to the own traps, so that one choice serves for all determinizations."""
     match state.phase:
-        case Phase.MARCH:
-            return best_march(state, box, actions, c, NOBODY)
         case Phase.LAY | Phase.ANSWER:
             return quick_card(state, box, actions, c, stream)
         case Phase.MEETING_TRAP:
             return box.actions.trap.start if wants_duel_bonus(state, box, c) else box.actions.passing.start
         case Phase.ATTACK:
             return best_attack(state, box, actions, c)
-    return best_by_trial(state, box, actions, c)
+    return best_rated(state, box, actions, c, NOBODY, MAX_WORK if len(actions) <= MANY_MARCHES else MAX_WORK // 20)
 
 
 @kernel

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ludarium.authoring import NOBODY, Array, Record, assign, clear, kernel, scratch
 from ludarium.games.cetatea.battle import weigh_cards
+from ludarium.games.cetatea.effort import Effort, exhausted
 from ludarium.games.cetatea.equilibrium import new_contest, solve
 from ludarium.games.cetatea.forecast import Landing
 from ludarium.games.cetatea.hands import holds, lowest_of
@@ -171,17 +172,19 @@ def shortlist(
 
 @kernel
 def look_ahead(
-    state: Table, box: Box, c: Constants, outlook: Outlook, field: Field, first: int, stop: int, out: Seats
+    state: Table, box: Box, c: Constants, outlook: Outlook, field: Field, first: int, effort: Effort, out: Seats
 ) -> None:
-    """Writes each seat's value of a field after the known moves from `first` to `stop`, which is at most `DEPTH`."""
+    """Writes each seat's value of a field after the known moves from `first` to the effort's depth."""
     forecast, stack, index = outlook.forecast, new_stack(), first
-    stop = min(stop, forecast.count)
+    stop = min(effort.depth, forecast.count)
     if first >= stop:
         clear(out)
         evaluate(state, box, c, outlook, field, 1.0, out)
         return
-    while True:
+    while not exhausted(effort):
         level, landing, last = stack.levels[index], forecast.landings[index], index + 1 == stop
+        marches = box.places[field.soldiers[landing.seat]].marches[landing.steps].count
+        effort.work += max(1, marches) * box.num_players * (box.treasures + box.num_players)
         shortlist(
             state, box, c, outlook, field, landing, next_landing(forecast, landing.seat, index + 1) >= stop, level
         )

@@ -10,6 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from ludarium.authoring import NOBODY, Array, Record, assign, clear, kernel, scratch
+from ludarium.games.cetatea.effort import Effort, exhausted
 from ludarium.games.cetatea.equilibrium import new_contest, solve
 from ludarium.games.cetatea.forecast import Forecast, Landing
 from ludarium.games.cetatea.hands import holds, lowest_of
@@ -40,6 +41,7 @@ class Fights(Record):
     """By attacker and defender: the attacker's odds plus 1, or 0 if they have not been worked out."""
 
     odds: Annotated[Array[float], MAX_PLAYERS * MAX_PLAYERS]
+    effort: Effort
 
 
 class Lot(Record):
@@ -92,13 +94,16 @@ def rival_on(box: Box, scene: Scene, seat: int, place: int) -> int:
 
 
 @kernel
-def in_prospect(box: Box, forecast: Forecast, scene: Scene, seat: int, place: int, load: float, picks: bool) -> float:
+def in_prospect(
+    box: Box, forecast: Forecast, effort: Effort, scene: Scene, seat: int, place: int, load: float, picks: bool
+) -> float:
     """For a soldier that ends the next move here with this load, and `picks` up or saves what it can."""
     trip, best = new_trip(), new_prospects()
     trip.lying, trip.place, trip.load = scene.lying, place, round(load)
     if picks:
         arrive(box, trip, place)
-    explore(box, forecast, seat, scene.moves_made + 1, trip, best)
+    trips = explore(box, forecast, seat, scene.moves_made + 1, effort.depth, trip, best)
+    effort.work += trips * (box.treasures + box.num_players)
     return max(best.slow_haul, best.detour)
 
 
@@ -108,16 +113,18 @@ def greedy_march(state: Table, box: Box, forecast: Forecast, fights: Fights, sce
     seat, steps = forecast.landings[scene.moves_made].seat, forecast.landings[scene.moves_made].steps
     ends, load, best, most = box.places[scene.soldiers[seat]].marches[steps], scene.loads[seat], NONE, -np.inf
     for index in range(ends.count):
+        if exhausted(fights.effort):
+            return NONE
         place = int(ends.places[index])
         rival = rival_on(box, scene, seat, place)
         if rival == NOBODY:
-            gain = in_prospect(box, forecast, scene, seat, place, load, True)
+            gain = in_prospect(box, forecast, fights.effort, scene, seat, place, load, True)
         elif scene.chance < LEAST_BRANCH:
             continue
         else:
             odds, prize = fight_odds(state, box, fights, seat, rival), box.points.card_game + box.points.seal
-            won = in_prospect(box, forecast, scene, seat, place, load + scene.loads[rival], False)
-            lost = in_prospect(box, forecast, scene, seat, box.start, 0.0, False)
+            won = in_prospect(box, forecast, fights.effort, scene, seat, place, load + scene.loads[rival], False)
+            lost = in_prospect(box, forecast, fights.effort, scene, seat, box.start, 0.0, False)
             theirs = (1 - odds) * (prize + load) - odds * scene.loads[rival]
             gain = odds * (prize + won) + (1 - odds) * lost - theirs / (box.num_players - 1)
         if gain > most:

@@ -9,6 +9,8 @@ from ludarium.games.cetatea.forecast import Forecast
 from ludarium.games.cetatea.hands import holds
 from ludarium.games.cetatea.state import LYING, NONE, Box, Table
 
+TRIP_DEPTH = 2  # marches
+
 
 class Trip(Record):
     """A soldier that has the time map to itself."""
@@ -67,36 +69,40 @@ def note_end(box: Box, trip: Trip, round_goes_on: bool, best: Prospects) -> None
     best.quick_haul = max(best.quick_haul, trip.saved + load * escape[1][trip.place])
     best.haul = max(best.haul, trip.saved + load * escape[2][trip.place])
     best.slow_haul = max(best.slow_haul, trip.saved + load * escape[4][trip.place])
-    best.detour = max(best.detour, trip.saved)
+    detour = 0.0
     for treasure in range(box.treasures * round_goes_on):
         if holds(trip.lying, treasure):
             place, value = box.treasure_place[treasure], box.treasure_value[treasure]
             chances = box.places[place].chance
-            best.detour = max(best.detour, trip.saved + (load + value) * chances[2][trip.place] * escape[2][place])
+            detour = max(detour, (load + value) * chances[2][trip.place] * escape[2][place])
             lure += value * chances[1][trip.place]
+    best.detour = max(best.detour, trip.saved + detour)
     best.lure = max(best.lure, lure)
 
 
 @kernel
-def explore(box: Box, forecast: Forecast, seat: int, first: int, trip: Trip, best: Prospects) -> None:
-    """The best that a seat's next two known marches, from the index `first` on, can do."""
-    second = next_landing(forecast, seat, first)
-    third, one, two = next_landing(forecast, seat, second + 1), new_trip(), new_trip()
+def explore(box: Box, forecast: Forecast, seat: int, first: int, depth: int, trip: Trip, best: Prospects) -> int:
+    """The best that a seat's next `depth` known marches, from the index `first` on, can do. Returns the trips tried."""
+    second = next_landing(forecast, seat, first) if depth > 0 else forecast.count
+    third = next_landing(forecast, seat, second + 1) if depth > 1 else forecast.count
+    one, two, trips = new_trip(), new_trip(), 0
     ends = box.places[trip.place].marches[forecast.landings[second].steps if second < forecast.count else 0]
     for index in range(max(1, ends.count)):
         assign(one, trip)
         if ends.count:
             arrive(box, one, ends.places[index])
         onward = box.places[one.place].marches[forecast.landings[third].steps if third < forecast.count else 0]
+        trips += max(1, onward.count)
         for further in range(max(1, onward.count)):
             assign(two, one)
             if onward.count:
                 arrive(box, two, onward.places[further])
             note_end(box, two, forecast.finisher == NOBODY, best)
+    return trips
 
 
 @kernel
 def prospects_of(state: Table, box: Box, forecast: Forecast, seat: int, best: Prospects) -> None:
     trip, player = new_trip(), state.players[seat]
     trip.lying, trip.place, trip.load = lying_treasures(state, box), player.soldier, player.carried
-    explore(box, forecast, seat, 0, trip, best)
+    explore(box, forecast, seat, 0, TRIP_DEPTH, trip, best)
