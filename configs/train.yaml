@@ -27,7 +27,7 @@ eval:                   # at each checkpoint, with sampled actions, on deals tha
   against: heuristic
   games: 400            # 0: none
 
-device: auto            # a GPU if there is one
+device: auto            # cpu, cuda or cuda:N; auto: a CUDA GPU if there is one
 threads: 1              # torch's; more are slower unless their cores are idle
 bf16: false             # faster on GPUs and on CPUs with bfloat16 instructions, slower on others
 progress: true

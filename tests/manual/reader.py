@@ -74,7 +74,7 @@ def _check_exists(words):
 def _scale_down(monkeypatch):
     """Arguments are read and checked as they are written. Only then is the work cut short."""
     from ludarium_training.arena import matches
-    from ludarium_training.ppo import run
+    from ludarium_training.learning import run
 
     deals_for, simulations_in, train = matches.deals_for, lookup.simulations_in, run._train
 

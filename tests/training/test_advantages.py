@@ -1,70 +1,73 @@
 """Returns and advantages along each seat's own decisions, and the softmax over legal actions."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
 from gymnasium import spaces
 
-from ludarium_training.ppo.buffer import SeatBuffer
-from ludarium_training.ppo.distribution import log_softmax, pick
-from ludarium_training.ppo.network import Decisions, Network
-from ludarium_training.ppo.policy import NetworkPolicy
+from ludarium_training.learners.policy import NetworkPolicy
+from ludarium_training.learning.rollout import Rollout
+from ludarium_training.networks.base import Decisions, Network
+from ludarium_training.networks.distribution import log_softmax, pick
 
 GAME = np.array([0])
 
 
-def new_buffer(gae_lambda):
-    space = spaces.Box(-9, 9, (1,))
-    return SeatBuffer(16, space, spaces.Discrete(9), "cpu", gae_lambda=gae_lambda, gamma=1, n_envs=1, seats=2)
+def new_rollout():
+    rollout = Rollout(SimpleNamespace(observation_size=1, num_players=2), 1, 16, torch.device("cpu"))
+    rollout.begin(np.random.default_rng(0), 1.0)
+    return rollout
 
 
-def decide(buffer, seat, value=0.0, lead=0.0, legal=(0,)):
+def decide(rollout, seat, value=0.0, lead=0.0, legal=(0,)):
     actions = torch.tensor(legal)
     decisions = Decisions(torch.tensor([[value]]), torch.zeros_like(actions), actions, 10.0 * actions[:, None] + value)
-    buffer.add_decisions(GAME, np.array([seat]), decisions, legal[:1], np.zeros(1), np.array([value]), np.array([lead]))
+    rollout.add_decisions(GAME, [seat], decisions, legal[:1], np.zeros(1), np.array([value]), np.array([lead]))
 
 
 def test_the_final_reward_reaches_every_decision_of_its_own_seat():
-    buffer = new_buffer(1)
+    rollout = new_rollout()
     for seat in (0, 1, 1, 0, 1):
-        decide(buffer, seat, value=0.25)
-    buffer.end_games(GAME, np.array([[1.0, -1.0]]))
-    decide(buffer, 0)
-    buffer.end_games(GAME, np.array([[-1.0, 1.0]]))
-    assert buffer.finish() == 6
-    assert buffer.returns.tolist() == [1, -1, -1, 1, -1, -1]
+        decide(rollout, seat, value=0.25)
+    rollout.end_games(GAME, np.array([[1.0, -1.0]]))
+    decide(rollout, 0)
+    rollout.end_games(GAME, np.array([[-1.0, 1.0]]))
+    rollout.finish(1)
+    assert rollout.returns.tolist() == [1, -1, -1, 1, -1, -1]
 
 
 def test_a_rollout_that_ends_in_mid_game_bootstraps_each_seat_from_its_own_value():
-    buffer = new_buffer(1)
+    rollout = new_rollout()
     for seat, value in ((0, 0), (1, 0), (0, 0.75), (1, -0.5)):
-        decide(buffer, seat, value)
-    assert buffer.finish() == 2
-    assert buffer.returns.tolist() == [0.75, -0.5]
+        decide(rollout, seat, value)
+    rollout.finish(1)
+    assert rollout.returns.tolist() == [0.75, -0.5]
 
 
 def test_lambda_and_the_change_in_the_lead_apply_between_a_seats_own_decisions():
-    buffer = new_buffer(0.5)
-    decide(buffer, 0, value=1, lead=2)
-    decide(buffer, 1, value=100, lead=-2)
-    decide(buffer, 0, value=4, lead=3)
-    buffer.end_games(GAME, np.array([[9.0, -9.0]]))
-    buffer.finish()
+    rollout = new_rollout()
+    decide(rollout, 0, value=1, lead=2)
+    decide(rollout, 1, value=100, lead=-2)
+    decide(rollout, 0, value=4, lead=3)
+    rollout.end_games(GAME, np.array([[9.0, -9.0]]))
+    rollout.finish(0.5)
     last = (9 - 3) - 4
-    assert buffer.advantages.tolist() == [(3 - 2) + 4 - 1 + 0.5 * last, (-9 + 2) - 100, last]
+    assert rollout.advantages.tolist() == [(3 - 2) + 4 - 1 + 0.5 * last, (-9 + 2) - 100, last]
 
 
 def test_minibatches_keep_each_decision_with_its_own_legal_actions_and_features():
-    buffer, legal = new_buffer(1), {1: (2, 5), 2: (7,), 3: (0, 1, 8), 4: (3, 4)}
+    rollout, legal = new_rollout(), {1: (2, 5), 2: (7,), 3: (0, 1, 8), 4: (3, 4)}
     for value, actions in legal.items():
-        decide(buffer, 0, value, legal=actions)
-    buffer.end_games(GAME, np.zeros((1, 2)))
-    buffer.finish()
+        decide(rollout, 0, value, legal=actions)
+    rollout.end_games(GAME, np.zeros((1, 2)))
+    rollout.finish(1)
     seen = {}
-    for samples in buffer.get(2):
-        observation, row, action, features = samples.observations
+    for samples in rollout.minibatches(2):
+        observation, row, action, features = samples.decisions
         assert torch.equal(features[:, 0], 10 * action + observation[row, 0])
-        assert torch.equal(samples.old_values, observation[:, 0])
+        assert torch.equal(samples.values, observation[:, 0])
         seen |= {int(value): tuple(action[row == index].tolist()) for index, value in enumerate(observation[:, 0])}
     assert seen == legal
 

@@ -1,5 +1,6 @@
 """Loading checkpoints, sound and damaged."""
 
+import copy
 import hashlib
 import json
 import pickle
@@ -60,17 +61,25 @@ def test_a_cut_off_or_missing_file_is_named(checkpoint, name):
     [
         ({"version": 2}, "format version 2"),
         ({"format": "other"}, "not a ludarium-checkpoint"),
-        ({"steps": "many"}, "damaged: steps"),
+        ({"steps": "7"}, "checkpoint.json is damaged: steps: must be a valid integer"),
+        ({"action_features": 1}, "checkpoint.json is damaged: action_features"),
+        ({"options": {"num_players": "4"}}, "checkpoint.json is damaged: options.num_players"),
+        ({"network": {"hidden": [16]}}, "checkpoint.json is damaged: network._target_: is missing"),
         ({"game": "aleph-v0"}, "plays aleph-v0 for 4 players, not alea-v0"),
         ({"network": {"_target_": "ludarium_training.ppo.network.Mlp", "hidden": [10**9]}}, "do not fit"),
         ({"network": {"_target_": "ludarium_training.ppo.network.Mlp", "depth": 3}}, "its keys: hidden, scorer"),
-        ({"network": {"_target_": "ludarium_training.ppo.storage.Path"}}, "not a subclass"),
+        ({"network": {"_target_": "ludarium_training.networks.loading.Path"}}, "not a subclass"),
     ],
 )
 def test_a_checkpoint_that_misdescribes_itself_is_refused(checkpoint, changes, message):
     edit(checkpoint, **changes)
     with pytest.raises(ValueError, match=message):
         ludarium.agent(checkpoint, GAME)
+
+
+def test_a_copy_of_an_agent_draws_its_own_random_numbers(checkpoint):
+    agent = ludarium.agent(checkpoint, GAME, seed=1)
+    assert play(copy.copy(agent)) == play(agent)
 
 
 def test_another_table_is_refused_and_other_components_warn(checkpoint):
@@ -130,3 +139,15 @@ def test_a_checkpoint_loads_as_a_stock_maskable_ppo(checkpoint):
     assert not torch.equal(before, torch.nn.utils.parameters_to_vector(model.policy.parameters()))
     with pytest.raises(ValueError, match="action_features=True"):
         ludarium_training.load_maskable_ppo(checkpoint, gymnasium.make("ludarium/alea-v0"))
+
+
+def test_a_stock_model_and_its_policy_are_saved_and_loaded(checkpoint, tmp_path):
+    choice = {"optimizer_class": torch.optim.SGD, "optimizer_kwargs": {"momentum": 0.5}}
+    model = ludarium_training.load_maskable_ppo(checkpoint, policy_kwargs=choice)
+    model.policy.save(tmp_path / "policy")
+    model.save(tmp_path / "model")
+    for policy in (model.policy.load(tmp_path / "policy"), MaskablePPO.load(tmp_path / "model").policy):
+        torch.testing.assert_close(policy.state_dict(), model.policy.state_dict(), rtol=0, atol=0)
+        assert type(policy.optimizer) is torch.optim.SGD and policy.optimizer.defaults["momentum"] == 0.5
+    with pytest.raises(ValueError, match="cannot set net_arch"):
+        ludarium_training.load_maskable_ppo(checkpoint, policy_kwargs={"net_arch": [8]})

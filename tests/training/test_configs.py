@@ -2,15 +2,18 @@
 
 from pathlib import Path
 
+import hydra
 import pytest
 import yaml
+from hydra.core.config_store import ConfigStore
 
 import ludarium
+from ludarium_training import train
 from ludarium_training.checkpoints import checkpoints_of, read_info
 from ludarium_training.cli import main
 from ludarium_training.files import data_folder
-from ludarium_training.ppo.compose import compose_jobs
-from ludarium_training.ppo.config import validated
+from ludarium_training.learning.compose import compose_jobs
+from ludarium_training.learning.config import validated
 
 SMALL = ["experiment=smoke", "network.hidden=[16]", "progress=false", "eval.games=0", "total_steps=300"]
 GROUPS = [path for path in sorted(data_folder("configs").glob("*/*.yaml")) if path.stem != "custom"]
@@ -28,7 +31,7 @@ def test_every_packaged_config_fits_the_schema(path):
 def test_numbers_may_be_floats_or_quoted_and_a_schedule_may_be_one_number():
     given = config("total_steps=2e6", "seed='7'", "checkpoint_every='1e3'", "ppo.entropy=0.05", "out=2026")
     assert (given.total_steps, given.seed, given.checkpoint_every) == (2_000_000, 7, 1000)
-    assert (given.ppo.entropy, given.out) == ((0.05, 0.05), "2026")
+    assert (given.ppo.entropy, given.out) == ([0.05, 0.05], "2026")
 
 
 @pytest.mark.parametrize("path", ["runs/Cetății", "my runs/a (1)", r"C:\Users\Ana\run", "a,b", "it's", "runs/seed=1"])
@@ -93,11 +96,30 @@ def test_a_run_keeps_its_components_when_their_file_goes(tmp_path):
         ("device=gpu", "try auto, cpu or cuda"),
         ("network._target_=nowhere.Net", "cannot import nowhere:Net"),
         ("resume=true", "needs out="),
+        ("device=mps", "on the CPU or on CUDA only"),
+        ("device=meta", "on the CPU or on CUDA only"),
+        ("device=cuda:99", "try auto, cpu or cuda"),
+        ("total_steps=500.000", "total_steps: must be written without a point"),
+        ("eval={games:1.024}", "eval.games: must be written without a point"),
+        ("ppo.learning_rate=[0,003]", "ppo.learning_rate.1: must be a number"),
+        ("ppo.clip_range=true", "ppo.clip_range: must be a number"),
+        ("eval={against:1.10}", "eval.against: must be text"),
+        ("hydra.run.dir=x", "hydra.run.dir would do nothing"),
+        ("+hydra.job.env_set.A=1", "out= sets a run's folder"),
+        ("hydra/job_logging=disabled", "hydra/job_logging would do nothing"),
+        ("~ppo.epoch", "did you mean 'ppo.epochs'"),
+        ("+seed=3", "already at 'seed'"),
+        ("init=pretrained action_features=false", "action_features=false cannot be obeyed"),
+        ("-m seed=1,1", "give each value once"),
+        ("-m eval.against=random,heuristik", "did you mean 'heuristic'"),
+        ("-m device=cpu,mps out=sweep", "CUDA only"),
+        ("-m device=mps", "CUDA only"),
+        ("-m seed=1,2 --cluster nowhere", "luster"),
     ],
 )
 def test_a_mistake_gets_a_short_message_and_writes_nothing(tmp_path, monkeypatch, capsys, override, message):
     monkeypatch.chdir(tmp_path)
-    assert main(["train", "experiment=smoke", override]) != 0
+    assert main(["train", "experiment=smoke", *override.split()]) != 0
     error = capsys.readouterr().err
     assert message in error and len(error) < 500
     assert not list(tmp_path.iterdir())
@@ -116,3 +138,69 @@ def test_an_experiment_without_a_package_line_is_told_so(text, tmp_path):
     (tmp_path / "experiment" / "mine.yaml").write_text(text, encoding="utf-8")
     with pytest.raises(ValueError, match="needs the line '# @package _global_'"):
         config("experiment=mine", config_dir=tmp_path)
+
+
+def users_config(folder, text):
+    (folder / "mine.yaml").write_text(f"defaults: [train, _self_]\n{text}\n", encoding="utf-8")
+    return config(config_dir=folder, config_name="mine")
+
+
+@pytest.mark.parametrize("path", ["007", "no", "On", "True", "1.10", "1e3", "12:30", "1_000", "0x1f", "2026-01-02"])
+def test_a_path_is_the_text_that_was_written(tmp_path, path):
+    assert users_config(tmp_path, f"out: {path}").out == config(f"++out={path}").out == path
+
+
+def test_a_users_numbers_and_flags_mean_what_they_say(tmp_path):
+    given = users_config(
+        tmp_path,
+        """
+checkpoint_every: 010
+seed: 1_000
+bf16: yes
+out: runs/${ppo.clip_range}-${network.rate}
+ppo: {clip_range: 0.10, value_weight: 20.000, games: 1e2}
+network: {out: 010, rate: 1e-3, gain: 1.000, bias: no, name: "no", ratio: 4:3}
+""",
+    )
+    assert (given.checkpoint_every, given.seed, given.bf16, given.out) == (10, 1000, True, "runs/0.1-0.001")
+    assert (given.ppo.value_weight, given.ppo.games) == (20, 100)
+    arguments = {"out": 10, "rate": 0.001, "gain": 1.0, "bias": False, "name": "no", "ratio": "4:3"}
+    assert {key: given.network[key] for key in arguments} == arguments
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("total_steps: 500.000", "total_steps: must be written without a point"),
+        ("total_steps: 1:30", "total_steps: must be a valid integer"),
+        ("seed: no", "seed: must be a whole number"),
+        ("ppo: {clip_range: on}", "ppo.clip_range: must be a number"),
+        ("ppo: {entropy: [0,05]}", "ppo.entropy.1: must be a number"),
+        ("hydra: {run: {dir: x}}", "hydra.run.dir would do nothing.*out="),
+        ("seed: 1\nseed: 2", "duplicate key seed"),
+        ("seed: ${nothing}", "nothing"),
+    ],
+)
+def test_a_users_file_that_could_be_misread_is_refused_by_its_key(tmp_path, text, message):
+    with pytest.raises(ValueError, match=message):
+        users_config(tmp_path, text)
+
+
+def test_printing_a_sweeps_configs_writes_nothing(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["train", "-m", "seed=1,2", "--cfg"]) == 0
+    assert [job["seed"] for job in yaml.safe_load_all(capsys.readouterr().out)] == [1, 2]
+    assert not list(tmp_path.iterdir())
+
+
+def test_training_runs_inside_a_users_hydra_app_and_leaves_it_working(tmp_path, monkeypatch):
+    (tmp_path / "app.yaml").write_text("rate: 3")
+    monkeypatch.setattr(ConfigStore.instance(), "repo", dict(ConfigStore.instance().repo))
+    ConfigStore.instance().store("train", {"theirs": 1})
+    with hydra.initialize_config_dir(str(tmp_path), job_name="theirs", version_base="1.2"):
+        assert checkpoints_of(train(*SMALL, f"out={tmp_path / 'run'}"))
+        with pytest.raises(ValueError, match="unknown config key"):
+            train("sead=1")
+        theirs = hydra.compose("app", return_hydra_config=True)
+        assert (theirs.rate, theirs.hydra.job.name, str(theirs.hydra.runtime.version_base)) == (3, "theirs", "1.2")
+        assert hydra.compose("train").theirs == 1

@@ -2,17 +2,16 @@
 
 import numpy as np
 import pytest
+import torch
 
 import ludarium
-
-torch = pytest.importorskip("torch")
-
-from ludarium_training.ppo.algorithm import SelfPlayPPO  # noqa: E402
-from ludarium_training.ppo.compose import compose_jobs  # noqa: E402
-from ludarium_training.ppo.config import validated  # noqa: E402
-from ludarium_training.ppo.network import VALUE_GAIN, Scorer, decisions_of  # noqa: E402
-from ludarium_training.ppo.soap import Soap  # noqa: E402
-from ludarium_training.ppo.tables import FIRST_FIXED, Tables  # noqa: E402
+from ludarium_training.learners.ppo import Ppo
+from ludarium_training.learning.compose import compose_jobs
+from ludarium_training.learning.config import validated
+from ludarium_training.learning.league import FIRST_FIXED, League
+from ludarium_training.learning.soap import Soap
+from ludarium_training.networks.base import decisions_of
+from ludarium_training.networks.scorers import VALUE_GAIN, Scorer
 
 GAME = ludarium.game("alea")
 
@@ -81,19 +80,18 @@ def test_a_kind_keeps_its_own_entropy_weight_when_the_general_one_has_reached_ze
     (job,) = compose_jobs(
         ["experiment=smoke", "ppo.entropy=[0.1,0]", "ppo.entropy_until=0.8", "+ppo.entropy_by_kind.card=[0.5,0.03]"]
     )
-    model = SelfPlayPPO(GAME, scorer(), validated(job))
+    learner = Ppo(GAME, scorer(), validated(job))
     for left, general, cards in ((0.6, 0.05, 0.265), (0.1, 0, 0.03)):
-        model._current_progress_remaining = left
-        model._weigh_entropy()
-        weights = model.ent_coef * model.policy.entropy_weights
+        learner.weigh_entropy(left)
+        weights = learner.model.ent_coef * learner.policy.entropy_weights
         assert [weights[0], weights[GAME.action_layout["card"].start]] == pytest.approx([general, cards], abs=1e-6)
 
 
 def test_fixed_opponents_take_their_seats_along_the_ramp():
-    (job,) = compose_jobs(["opponents=heuristic", "opponents.ramp=0.5"])
-    tables, shares = Tables(GAME, 2000, validated(job).opponents, 0, record=False), []
+    (job,) = compose_jobs(["opponents=heuristic", "opponents.ramp=0.5", "ppo.games=2000"])
+    league, shares = League(GAME, scorer(), validated(job)), []
     for done in (0, 0.25, 0.9):
-        tables.set_progress(done)
-        tables.deal(np.random.default_rng(0))
-        shares.append((tables.saved()["players"] == FIRST_FIXED).sum(axis=1).mean() / 3)
+        league.set_progress(done)
+        league.seat(np.arange(2000), np.random.default_rng(0))
+        shares.append((league.players == FIRST_FIXED).sum(axis=1).mean() / 3)
     assert shares == pytest.approx([0, 0.5, 1], abs=0.03)

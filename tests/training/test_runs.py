@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -17,10 +18,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import ludarium
 from ludarium_training import train
 from ludarium_training.checkpoints import checkpoints_of, read_info
-from ludarium_training.ppo import storage
-from ludarium_training.ppo.algorithm import SelfPlayPPO
-from ludarium_training.ppo.compose import compose_jobs
-from ludarium_training.ppo.config import validated
+from ludarium_training.learning import storage
+from ludarium_training.learning.compose import compose_jobs
+from ludarium_training.learning.trainer import Trainer
 
 SMALL = ["experiment=smoke", "network.hidden=[16]", "progress=false", "eval.games=0"]
 MIXED = [
@@ -52,14 +52,14 @@ def contents(folder):
 
 
 def fail_at_update(monkeypatch, number):
-    update = SelfPlayPPO.update
+    update = Trainer.update
 
-    def interrupted(model):
-        if model.updates == number:
+    def interrupted(trainer):
+        if trainer.updates == number:
             raise KeyboardInterrupt
-        return update(model)
+        return update(trainer)
 
-    monkeypatch.setattr(SelfPlayPPO, "update", interrupted)
+    monkeypatch.setattr(Trainer, "update", interrupted)
 
 
 def test_a_run_logs_and_evaluates_as_it_goes(trained):
@@ -97,13 +97,10 @@ def test_a_killed_process_resumes_to_the_same_weights(tmp_path):
     assert final_files(resumed) == final_files(train(*command[4:], f"out={tmp_path / 'whole'}"))
 
 
-def test_only_the_learners_decisions_count_as_steps():
-    def steps_of_one_update(*overrides):
-        config = validated(compose_jobs([*SMALL, "ppo.steps=64", *overrides])[0])
-        game = config.game.make()
-        model = SelfPlayPPO(game, storage.build_network(config.network, game, True), config)
-        model.update()
-        return model.num_timesteps / (32 * 64)
+def test_only_the_learners_decisions_count_as_steps(tmp_path):
+    def steps_of_one_update(override):
+        run = train(*SMALL, "ppo.steps=64", "total_steps=1", override, f"out={tmp_path / override}")
+        return int(progress(run)[0]["steps"]) / (32 * 64)
 
     assert steps_of_one_update("opponents=self") > 0.9
     assert 0.15 < steps_of_one_update("opponents=heuristic") < 0.4
@@ -114,21 +111,6 @@ def test_training_leaves_the_global_generators_alone(tmp_path):
     ludarium.agent(train(*SMALL, f"out={tmp_path}"), ludarium.game("alea"))
     assert torch.equal(before[0], torch.get_rng_state()) and before[2] == torch.get_num_threads()
     assert (before[1] == np.random.get_state()[1]).all()  # noqa: NPY002
-
-
-@pytest.mark.parametrize(
-    ("overrides", "message"),
-    [
-        ([], "already holds a run; add resume=true"),
-        (["resume=true", "seed=5"], "seed was 0 and is now 5"),
-        (["resume=true", "ppo.epochs=3"], "ppo.epochs was 1 and is now 3"),
-    ],
-)
-def test_a_folder_that_holds_another_run_is_refused_and_untouched(trained, overrides, message):
-    before = contents(trained)
-    with pytest.raises(ValueError, match=message):
-        train(f"out={trained}", *overrides)
-    assert contents(trained) == before
 
 
 def test_a_run_cannot_be_trained_twice_at_once(trained):
@@ -197,3 +179,46 @@ def test_self_play_learns_to_play_every_seat(tmp_path, action_features):
         step = batch.step(np.where(step.seat == seats, learner.act(batch.view()), other.act(batch.view())))
         wins += np.bincount(seats, step.win_shares[np.arange(800), seats])
     assert (wins / 200 > 0.6).all()
+
+
+def test_a_versioned_name_trains_as_the_bare_one(tmp_path):
+    def naming(suffix):
+        others = f"opponents.others=[{{agent:heuristic{suffix},share:0.5}}]"
+        return [*SMALL, "total_steps=200", f"init=pretrained{suffix}", others, f"eval.against=heuristic{suffix}"]
+
+    bare, versioned = (train(*naming(suffix), f"out={tmp_path / f'run{suffix}'}") for suffix in ("", "-v0"))
+    one, other = (read_info(checkpoints_of(run)[-1]) for run in (bare, versioned))
+    assert one.model_dump(exclude={"cpu_seconds"}) == other.model_dump(exclude={"cpu_seconds"})
+    assert train(*naming("-v0"), f"out={bare}", "resume=true") == bare
+
+
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_file_system_without_locks_gets_a_warning(tmp_path, monkeypatch, number):
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", mock.Mock(side_effect=OSError(number, "no locks")))
+    with pytest.warns(UserWarning, match="without locks"):
+        assert checkpoints_of(train(*SMALL, "total_steps=1", f"out={tmp_path}"))
+
+
+def test_the_cpu_trains_beside_a_broken_cuda_driver(tmp_path, monkeypatch):
+    broken = mock.Mock(side_effect=RuntimeError("The NVIDIA driver on your system is too old"))
+    for name in ("device_count", "is_available", "get_rng_state", "manual_seed_all", "_lazy_init"):
+        monkeypatch.setattr(torch.cuda, name, broken)
+    assert checkpoints_of(train(*SMALL, "total_steps=1", "device=cpu", f"out={tmp_path}"))
+
+
+def test_an_opponent_that_plays_an_illegal_action_is_named(tmp_path, monkeypatch):
+    source = "class Cheat:\n    def __init__(self, game, seed): pass\n"
+    (tmp_path / "cheat.py").write_text(source + "    def act(self, view): return view.action_mask.argmin(axis=1)")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(ValueError, match="the opponent cheat:Cheat chose an illegal action"):
+        train(*SMALL, "opponents.others=[{agent:'cheat:Cheat',share:0.5}]", f"out={tmp_path / 'run'}")
+
+
+def test_an_opponent_that_changes_folder_does_not_move_the_run(tmp_path, monkeypatch):
+    (tmp_path / "elsewhere").mkdir()
+    source = f"import os, ludarium\ndef make(game, seed):\n    os.chdir({str(tmp_path / 'elsewhere')!r})\n"
+    (tmp_path / "wanderer.py").write_text(source + "    return ludarium.agent('random', game, seed)")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    train(*SMALL, "total_steps=1", "opponents.others=[{agent:'wanderer:make',share:0.5}]", "out=run")
+    assert checkpoints_of(tmp_path / "run") and not list((tmp_path / "elsewhere").iterdir())

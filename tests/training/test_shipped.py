@@ -3,15 +3,16 @@
 import pytest
 
 import ludarium
+from ludarium.core.game import engine_of
 from ludarium_training import evaluate, train
 from ludarium_training.checkpoints import find_checkpoint, read_info
 from ludarium_training.files import data_folder
 
 pytest.importorskip("torch")
 
-from ludarium_training.ppo.compose import compose_jobs
-from ludarium_training.ppo.config import validated
-from ludarium_training.ppo.run import settled
+from ludarium_training.learning.compose import compose_jobs
+from ludarium_training.learning.config import validated
+from ludarium_training.learning.run import settled
 
 SHIPPED = data_folder("checkpoints")
 FOLDERS = sorted(path.parent for path in SHIPPED.glob("*/checkpoint.json"))
@@ -20,7 +21,7 @@ every_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: fol
 
 def test_every_table_has_one():
     games = ("alea", "cetatea", "aleph")
-    tables = {f"{name}-{players}" for name in games for players in ludarium.game(name)._definition.players}
+    tables = {f"{name}-{players}" for name in games for players in engine_of(ludarium.game(name)).definition.players}
     assert {folder.name for folder in FOLDERS} == tables
 
 

@@ -9,28 +9,28 @@ if TYPE_CHECKING:
     from ludarium_training.arena import evaluate, tournament
     from ludarium_training.benchmarking import benchmark
     from ludarium_training.exploiting import exploit
-    from ludarium_training.ppo.network import Decisions, Network
-    from ludarium_training.ppo.run import train
-    from ludarium_training.ppo.stock import load_maskable_ppo
+    from ludarium_training.learners.stock import load_maskable_ppo
+    from ludarium_training.learning.run import train
+    from ludarium_training.networks.base import Decisions, Network
 
 __all__ = ["Decisions", "Network", "benchmark", "evaluate", "exploit", "load_maskable_ppo", "tournament", "train"]
 
 _HOMES = {
-    "Decisions": "ppo.network",
-    "Network": "ppo.network",
+    "Decisions": "networks.base",
+    "Network": "networks.base",
     "benchmark": "benchmarking",
     "evaluate": "arena",
     "exploit": "exploiting",
-    "load_maskable_ppo": "ppo.stock",
+    "load_maskable_ppo": "learners.stock",
     "tournament": "arena",
-    "train": "ppo.run",
+    "train": "learning.run",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if _HOMES[name].startswith("ppo."):
+    if _HOMES[name].startswith(("learning.", "learners.", "networks.")):
         _require("train", f"{__name__}.{name}")
     return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
 

@@ -11,7 +11,7 @@ def load_agent(path: Path | None, game: Game, seed: int | None, *, greedy: bool,
     """With no path, the agent that is shipped for this table."""
     folder = shipped_checkpoint(game) if path is None else find_checkpoint(path)
     require("train", f"Loading {path or PRETRAINED}")
-    from ludarium_training.ppo.agent import NetworkAgent
-    from ludarium_training.ppo.storage import load_network
+    from ludarium_training.networks.agent import NetworkAgent
+    from ludarium_training.networks.loading import load_network
 
     return NetworkAgent(load_network(folder, game, trust=trust), seed, greedy=greedy)

@@ -4,20 +4,39 @@ A checkpoint is a folder with `checkpoint.json` and `weights.safetensors`. A run
 """
 
 import hashlib
-import json
+import re
 import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel
 
 from ludarium import Game
+from ludarium.core.formats import read_stored
 from ludarium_training.files import data_folder
 
 FORMAT, VERSION = "ludarium-checkpoint", 1
 INFO_FILE, WEIGHTS_FILE, RUN_FOLDER = "checkpoint.json", "weights.safetensors", "checkpoints"
-MAX_INFO_BYTES = 1_000_000
 PRETRAINED = "pretrained"
+
+_FOLDER_NAME = re.compile(r"step_[0-9]{12}")
+
+
+def fitting(model: type[BaseModel]) -> AfterValidator:
+    """For a stored dict that stays one, but must have this model's keys and types."""
+    return AfterValidator(lambda value: model.model_validate(value, strict=True) and value)
+
+
+class _Options(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    num_players: int
+    variant: str | None
+    components: dict[str, Any] | None
+    reward: str
+
+
+class NamedNetwork(BaseModel):
+    target: str = Field(alias="_target_")
 
 
 class CheckpointInfo(BaseModel):
@@ -27,10 +46,10 @@ class CheckpointInfo(BaseModel):
     version: int = VERSION
     game: str
     """The versioned id."""
-    options: dict[str, Any]
+    options: Annotated[dict[str, Any], fitting(_Options)]
     components_hash: str
     layout_hash: str
-    network: dict[str, Any]
+    network: Annotated[dict[str, Any], fitting(NamedNetwork)]
     """`_target_` and its arguments."""
     action_features: bool
     """Whether it belongs to the `assisted` track."""
@@ -38,7 +57,7 @@ class CheckpointInfo(BaseModel):
     """The fixed agents among its opponents in training."""
     steps: Annotated[int, Field(ge=0)]
     seed: int
-    cpu_seconds: float
+    cpu_seconds: Annotated[float, Field(allow_inf_nan=False)]
     config: dict[str, Any]
     versions: dict[str, str]
     weights_sha256: str
@@ -49,19 +68,25 @@ def folder_name(steps: int) -> str:
 
 
 def checkpoints_of(run: Path) -> list[Path]:
-    """A run's checkpoints, from the first to the latest. For anything but a run, none."""
-    return sorted(path for path in (run / RUN_FOLDER).glob("step_*") if path.is_dir())
+    """A run's checkpoints, from the first to the latest. What has another name, such as `step_best`, is the user's."""
+    folders = (run / RUN_FOLDER).glob("step_*")
+    return sorted(path for path in folders if _FOLDER_NAME.fullmatch(path.name) and _is_checkpoint(path))
+
+
+def _is_checkpoint(folder: Path) -> bool:
+    return (folder / INFO_FILE).is_file() or (folder / WEIGHTS_FILE).is_file()
 
 
 def find_checkpoint(path: Path) -> Path:
     """The checkpoint's folder, given that folder, one of its two files, or a run (whose latest is meant)."""
     if path.is_file() and path.name in (INFO_FILE, WEIGHTS_FILE):
         return path.parent
-    if (path / INFO_FILE).is_file() or (path / WEIGHTS_FILE).is_file():
+    if _is_checkpoint(path):
         return path
     if saved := checkpoints_of(path):
         return saved[-1]
-    inner = [str(child) for child in sorted(path.glob("*")) if checkpoints_of(child) or (child / INFO_FILE).is_file()]
+    children = sorted([*path.glob("*"), *path.glob(f"{RUN_FOLDER}/*")])
+    inner = [str(child) for child in children if checkpoints_of(child) or _is_checkpoint(child)]
     hint = f"; did you mean {', '.join(inner[-5:])}?" if inner else ""
     raise ValueError(f"{path} is neither a checkpoint (a folder with {INFO_FILE}) nor a run that has one{hint}")
 
@@ -77,28 +102,11 @@ def shipped_checkpoint(game: Game) -> Path:
 
 
 def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
-    """A JSON file of ours, refused with the cause if it is damaged, of another kind, or from a later release."""
-    try:
-        if path.stat().st_size > MAX_INFO_BYTES:
-            raise ValueError(f"it is larger than {MAX_INFO_BYTES:,} bytes")
-        data = json.loads(path.read_bytes())
-    except OSError as error:
-        raise ValueError(f"{path} cannot be read: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path} is damaged or cut off: {error}") from None
-    if not isinstance(data, dict) or data.get("format") != kind:
-        raise ValueError(f"{path} is not a {kind} file")
-    if data.get("version") not in range(1, newest + 1):
-        raise ValueError(f"{path} has format version {data.get('version')!r}, and this release reads up to {newest}")
-    return data
+    return read_stored(path, RootModel[dict[str, Any]], kind, newest).root
 
 
 def read_info(folder: Path) -> CheckpointInfo:
-    try:
-        return CheckpointInfo.model_validate(read_versioned(folder / INFO_FILE, FORMAT, VERSION))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise ValueError(f"{folder / INFO_FILE} is damaged: {first['loc'][0]}: {first['msg']}") from None
+    return read_stored(folder / INFO_FILE, CheckpointInfo, FORMAT, VERSION)
 
 
 def read_verified(path: Path, sha256: str) -> bytes:
@@ -113,7 +121,7 @@ def read_verified(path: Path, sha256: str) -> bytes:
 
 def check_fits(info: CheckpointInfo, game: Game, folder: Path) -> None:
     """Refuses a checkpoint for another game or layout, and warns of one for other components."""
-    players = info.options.get("num_players")
+    players = info.options["num_players"]
     if (info.game, players) != (game.id, game.num_players):
         raise ValueError(f"{folder} plays {info.game} for {players} players, not {game.id} for {game.num_players}")
     if info.layout_hash != game.layout_hash:

@@ -3,11 +3,12 @@
 import contextlib
 import itertools
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from ludarium.core.files import PARTIAL, replacing, write_atomically, write_durably
 
-__all__ = ["PARTIAL", "data_folder", "new_folder", "replacing", "write_atomically", "write_durably"]
+__all__ = ["PARTIAL", "data_folder", "new_folder", "replacing", "tentative_folder", "write_atomically", "write_durably"]
 
 
 def data_folder(name: str) -> Path:
@@ -27,3 +28,17 @@ def new_folder(name: str) -> Path:
             path.mkdir()
             break
     return path
+
+
+@contextlib.contextmanager
+def tentative_folder(name: str) -> Iterator[Path]:
+    """A `new_folder` that leaves no trace if the block writes nothing into it."""
+    had_runs = Path("runs").exists()
+    folder = new_folder(name).absolute()
+    try:
+        yield Path("runs", folder.name)
+    finally:
+        with contextlib.suppress(OSError):  # one that is not empty stays
+            folder.rmdir()
+            if not had_runs:
+                folder.parent.rmdir()

@@ -8,7 +8,7 @@ from typing import Any
 
 from ludarium_training.cluster import connected
 from ludarium_training.files import new_folder
-from ludarium_training.ppo.run import train
+from ludarium_training.learning.run import train
 
 Config = dict[str, Any]
 

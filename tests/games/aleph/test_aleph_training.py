@@ -7,7 +7,7 @@ from games.aleph.aleph_scene import aleph, battle
 
 torch = pytest.importorskip("torch")
 
-from ludarium_training.ppo.network import decisions_of  # noqa: E402
+from ludarium_training.networks.base import decisions_of  # noqa: E402
 from ludarium_training.ppo.pooling import PoolingScorer  # noqa: E402
 
 KEYS = {"blocks": ["phase", "totals"], "members": ["figures", "values"], "kinds": ["move", "end"]}

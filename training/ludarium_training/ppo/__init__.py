@@ -1,1 +1,1 @@
-"""Self-play PPO on MaskablePPO. Its public names are those of `ludarium_training`."""
+"""The paths by which configs, checkpoints and saved `MaskablePPO` models name our classes. They never change."""

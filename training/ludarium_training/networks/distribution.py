@@ -22,7 +22,7 @@ def pick(log_probs: Tensor, row: Tensor, rng: np.random.Generator | None) -> NDA
     if not len(rows):
         return np.zeros(0, np.int64)
     if np.isnan(scores).any():
-        raise ValueError("the network gave a logit that is not a finite number; in training, lower ppo.learning_rate")
+        raise ValueError("the network gave a logit that is not a finite number: its training has diverged")
     starts = np.flatnonzero(np.diff(rows, prepend=-1))
     if rng is None:
         return np.lexsort((-scores, rows))[starts]

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from gymnasium import spaces
+from gymnasium import Env, spaces
 from sb3_contrib import MaskablePPO
 
 import ludarium
@@ -12,8 +12,12 @@ from ludarium.adapters.features import feature_space
 from ludarium.core.registry import game_ids
 from ludarium.core.wording import unknown
 from ludarium_training.checkpoints import find_checkpoint, read_info
-from ludarium_training.ppo.policy import NetworkPolicy
-from ludarium_training.ppo.storage import load_network
+from ludarium_training.learners.policy import NetworkPolicy
+from ludarium_training.networks.loading import load_network
+
+_POLICY_KEYS = ("optimizer_class", "optimizer_kwargs")
+_AS_IT_IS = (("ortho_init", False), ("normalize_images", False), ("normalize_images", True))
+"""Keys of `policy_kwargs` that ask for what a checkpoint's policy does anyway."""
 
 
 def load_maskable_ppo(
@@ -22,27 +26,29 @@ def load_maskable_ppo(
     """A checkpoint, or a run's latest, as sb3-contrib's own class: to `predict` with or, given an `env`, to `learn`.
 
     An agent that was trained with action features needs an env made with `action_features=True`. `settings` go to
-    `MaskablePPO`. `trust` allows a network from outside Ludarium, which is imported.
+    `MaskablePPO`; its `policy_kwargs` may choose the optimiser. `trust` allows a network from outside Ludarium, which
+    is imported.
     """
+    policy = dict(item for item in (settings.pop("policy_kwargs", None) or {}).items() if item not in _AS_IT_IS)
+    if fixed := [key for key in policy if key not in _POLICY_KEYS]:
+        raise ValueError(f"policy_kwargs cannot set {fixed[0]} for a checkpoint, only {' and '.join(_POLICY_KEYS)}")
     folder = find_checkpoint(Path(path).expanduser())
     info = read_info(folder)
     if info.game not in game_ids():
         raise ValueError(f"{folder}: {unknown('game', info.game, game_ids())}")
-    if not isinstance(info.options.get("components"), dict | None):
-        raise ValueError(f"{folder} is damaged: its components are not a mapping")
-    game = ludarium.Game._given(info.game, info.options)
+    game = ludarium.game(info.game, **info.options)
     network = load_network(folder, game, trust=trust)
 
     space: spaces.Space[Any] = feature_space(game.observation_size)
     if network.num_features:
         space = spaces.Dict(observation=space, action_features=feature_space(game.num_actions, network.num_features))
-    model = MaskablePPO(
-        NetworkPolicy, env, **{"gamma": 1, **settings}, policy_kwargs={"network": network}, _init_setup_model=False
-    )
+    settings = {"gamma": 1, **settings, "policy_kwargs": {**policy, "network": network}}
+    stand_in: Env[Any, Any] = Env()  # a model takes its spaces from an env
+    stand_in.observation_space, stand_in.action_space = space, spaces.Discrete(game.num_actions)
+    model = MaskablePPO(NetworkPolicy, stand_in if env is None else env, **settings)
     if env is None:
-        model.observation_space, model.action_space, model.n_envs = space, spaces.Discrete(game.num_actions), 1
+        model.env = None
     elif model.observation_space != space:
         made = f"{game.id} for {game.num_players}, with action_features={info.action_features}"
         raise ValueError(f"the env's observations do not fit {folder}, which needs {made}")
-    model._setup_model()
     return model

@@ -1,0 +1,1 @@
+"""What every method of training shares: the config, collecting, the league, returns, the run and its files."""

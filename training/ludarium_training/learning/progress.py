@@ -1,0 +1,133 @@
+"""`progress.csv`, which a spreadsheet may hold open, or save again in its own way, during a run or between two."""
+
+import csv
+import io
+import itertools
+import json
+import re
+import warnings
+from decimal import Decimal
+from pathlib import Path
+
+from ludarium_training.files import write_atomically
+
+CSV_FILE, PENDING_FILE = "progress.csv", "progress.pending.csv"
+COLUMNS = (
+    "steps",
+    "time/cpu_seconds",
+    "time/samples_per_second",
+    "eval/win_share",
+    "eval/low",
+    "eval/high",
+    "eval/mean_score",
+    "rollout/length",
+    "rollout/score",
+    "rollout/draws",
+    "train/learning_rate",
+    "train/entropy_weight",
+    "train/entropy_loss",
+    "train/policy_gradient_loss",
+    "train/value_loss",
+    "train/approx_kl",
+    "train/clip_fraction",
+    "train/explained_variance",
+)
+_CELLS = r"(,[-+.\w]*)"
+_UNTOUCHED = re.compile(rf"{','.join(COLUMNS)}\r?\n([0-9]+{_CELLS}{{{len(COLUMNS) - 1}}}\r?\n)*[0-9]*{_CELLS}*\r?")
+"""As we write it, though a kill may have cut its last line short."""
+
+Row = dict[str, str]
+
+
+def _text_of(rows: list[Row], *, header: bool = True) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore")
+    if header:
+        writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _rows_in(text: str) -> list[Row]:
+    """The header's line tells the delimiter. A decimal comma becomes a point."""
+    header = re.search(r'^.*?(?:([,;\t])[" ]*steps\b|\bsteps[" ]*([,;\t]))', text.replace("\r", "\n"), re.MULTILINE)
+    if header is None:
+        return []
+    lines = text[header.start() :].splitlines()
+    names, *records = csv.reader(lines, delimiter=header[1] or header[2], skipinitialspace=True)
+    if records and len(records[-1]) < len(names) and not text.endswith("\n"):
+        records.pop()  # cut short by a kill
+    cells = (zip(names, record, strict=False) for record in records)
+    return [{name.strip(): cell.strip().replace(",", ".") for name, cell in row} for row in cells]
+
+
+def _rows_up_to(text: str, steps: int) -> list[Row]:
+    """Later rows describe work that was lost. A spreadsheet may have written 1234567 as 1.234.567 or as 1.23E+06."""
+    kept = []
+    for row in _rows_in(text):
+        written = row.get("steps", "").upper()
+        if re.fullmatch(r"[0-9]{1,3}([.'\s][0-9]{3})+", written):
+            written = re.sub("[^0-9]", "", written)
+        if re.fullmatch(r"[0-9]{1,15}(\.[0-9]*)?(E\+?[0-9]{1,2})?", written):
+            number = Decimal(written)
+            rounding = Decimal("0.5").scaleb(int(number.as_tuple().exponent))
+            if number - rounding <= steps:
+                kept.append(row | {"steps": str(min(int(number), steps))})
+    return sorted(kept, key=lambda row: int(row["steps"]))
+
+
+def _read(path: Path) -> tuple[bytes, str]:
+    data = path.read_bytes() if path.exists() else b""
+    return data, data.decode(json.detect_encoding(data), errors="replace")
+
+
+class ProgressFile:
+    """Rows are appended while the file is as we left it. Otherwise it is written anew, with none of its rows lost.
+
+    While it cannot be written, new rows wait in `PENDING_FILE`, which outlasts the run.
+    """
+
+    def __init__(self, run: Path, steps: int) -> None:
+        self._path = run / CSV_FILE
+        self._pending = run / PENDING_FILE
+        self._new_rows = _rows_up_to(_read(self._pending)[1], steps)
+        self._old_rows_until = int(self._new_rows[0]["steps"]) - 1 if self._new_rows else steps
+        self._as_left: tuple[int, int] | None = None
+        self._write()
+
+    def add(self, row: Row) -> None:
+        self._new_rows.append(row)
+        self._write()
+
+    def close(self) -> None:
+        if self._pending.exists():
+            self._write()
+
+    def _stamp(self) -> tuple[int, int]:
+        status = self._path.stat()
+        return status.st_size, status.st_mtime_ns
+
+    def _write(self) -> None:
+        try:
+            if self._path.exists() and self._stamp() == self._as_left:
+                with self._path.open("a", encoding="utf-8", newline="") as file:
+                    file.write(_text_of(self._new_rows[-1:], header=False))
+            else:
+                self._rewrite()
+            self._as_left = self._stamp()
+        except OSError as error:
+            self._as_left = None
+            if not self._pending.exists():
+                problem = f"{self._path} cannot be written ({error.strerror})"
+                warnings.warn(f"{problem}, so its new rows wait in {PENDING_FILE}", stacklevel=2)
+            write_atomically(self._pending, _text_of(self._new_rows))
+
+    def _rewrite(self) -> None:
+        data, text = _read(self._path)
+        if text and not _UNTOUCHED.fullmatch(text):
+            copies = (self._path.with_name(f"progress.edited-{number}.csv") for number in itertools.count(1))
+            copy = next(path for path in copies if not path.exists() or path.read_bytes() == data)
+            write_atomically(copy, data)
+            warnings.warn(f"{self._path} was saved by another program; that version is kept as {copy}", stacklevel=2)
+        write_atomically(self._path, _text_of(_rows_up_to(text, self._old_rows_until) + self._new_rows))
+        self._pending.unlink(missing_ok=True)

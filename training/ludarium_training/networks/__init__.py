@@ -1,0 +1,1 @@
+"""Networks over the legal actions only: what they are given, ours, and loading one as an agent."""

@@ -1,0 +1,87 @@
+"""Builds the network that a config names, and loads a checkpoint's. Nothing here is a pickle."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+
+import ludarium
+from ludarium.core.registry import imported
+from ludarium.core.wording import shown
+from ludarium_training import checkpoints
+from ludarium_training.networks.base import Network
+
+OUR_NETWORKS = re.compile(r"ludarium_training\.(ppo|networks)\.\w+\.[A-Z]\w*")
+
+Tensors = dict[str, torch.Tensor]
+
+
+def build_network(spec: dict[str, Any], game: ludarium.Game, action_features: bool) -> Network:
+    """The network that a config's `network` section describes. This imports its `_target_`."""
+    arguments = dict(spec)
+    module, _, name = str(arguments.pop("_target_", "")).rpartition(".")
+    if not module:
+        raise ValueError(f"network._target_ must be a class, as module.Class, not {shown(spec.get('_target_'))}")
+    kind = imported(f"{module}:{name}")
+    if not isinstance(kind, type) or not issubclass(kind, Network):
+        raise ValueError(f"network._target_ {module}.{name} is not a subclass of ludarium_training.Network")
+    features = len(game.action_feature_names) if action_features else 0
+    try:
+        return kind(game, features, **arguments)
+    except (TypeError, RuntimeError, ZeroDivisionError) as error:
+        keys = ", ".join(list(inspect.signature(kind).parameters)[2:]) or "none"
+        raise ValueError(f"{name} cannot be built from {shown(arguments)}: {error} (its keys: {keys})") from None
+
+
+def read_tensors(path: Path, sha256: str) -> Tensors:
+    try:
+        return safetensors.torch.load(checkpoints.read_verified(path, sha256))
+    except SafetensorError as error:
+        raise ValueError(f"{path} is not a safetensors file: {error}") from None
+
+
+def first_not_finite(tensors: Mapping[str, torch.Tensor]) -> str | None:
+    return next((name for name, tensor in tensors.items() if not tensor.isfinite().all()), None)
+
+
+def read_weights(folder: Path, info: checkpoints.CheckpointInfo) -> Tensors:
+    return read_tensors(folder / checkpoints.WEIGHTS_FILE, info.weights_sha256)
+
+
+def load_weights(network: Network, weights: Tensors, folder: Path) -> None:
+    _check_fit(network, weights, folder)
+    network.load_state_dict(weights)
+    if name := first_not_finite(dict(network.named_parameters())):
+        raise ValueError(f"{folder} is from a run that had diverged: {name} is not finite; use an earlier checkpoint")
+
+
+def _check_fit(network: Network, weights: Tensors, folder: Path) -> None:
+    found, needed = ({name: one.shape for name, one in each.items()} for each in (weights, network.state_dict()))
+    if found != needed:
+        raise ValueError(f"{folder} is damaged: its weights do not fit its network, {type(network).__name__}")
+
+
+def load_network(folder: Path, game: ludarium.Game, *, trust: bool) -> Network:
+    """A checkpoint's network, on the CPU. Unless `trust`, it must be one of ours."""
+    info = checkpoints.read_info(folder)
+    checkpoints.check_fits(info, game, folder)
+    target = str(info.network.get("_target_"))
+    if not trust and not OUR_NETWORKS.fullmatch(target):
+        raise ValueError(
+            f"{folder} needs the network {shown(target)}, and importing that runs its code. If you trust it, "
+            "pass --trust (trust=True in Python, trust=true to train)"
+        )
+    weights = read_weights(folder, info)
+    with torch.random.fork_rng(devices=[]):
+        # First without memory, so that a stranger's file cannot ask for more than its weights take.
+        for device in ("cpu",) if trust else ("meta", "cpu"):
+            with torch.device(device):
+                network = build_network(info.network, game, info.action_features)
+            _check_fit(network, weights, folder)
+    load_weights(network, weights, folder)
+    return network.eval()
