@@ -17,6 +17,7 @@ from pathlib import Path
 import yaml
 
 import ludarium
+from ludarium.core.game import engine_of
 
 sys.path.append(str(Path(__file__).parents[1]))
 from benchmarks.markup import filled, table
@@ -70,7 +71,8 @@ def span_table(header, layout, blocks):
 
 
 def spaces(game):
-    definition, box = game._definition, game._boxes[0]
+    engine = engine_of(game)
+    definition, box = engine.definition, engine.boxes[0]
     each = [ludarium.game(game.id, num_players=players) for players in definition.players]
     parts = [
         table(

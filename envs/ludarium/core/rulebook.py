@@ -1,21 +1,19 @@
 """A game's rules as Markdown, for players and for language models."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import yaml
 
-if TYPE_CHECKING:
-    from ludarium.core.game import Game
+from ludarium.core.game import Game, engine_of
 
 
 def shipped(name: str) -> Path:
     return Path(__file__).parents[1] / "games" / name / "rulebook.md"
 
 
-def rules_text(game: "Game") -> str:
+def rules_text(game: Game) -> str:
     """The rulebook up to its chapter "Components", and then the components in play."""
-    definition = game._definition
+    definition = engine_of(game).definition
     book = f"# {definition.title}\n\nThis game comes with no rulebook."
     if definition.rulebook is not None:
         book = definition.rulebook.read_text(encoding="utf-8").partition("\n## Components")[0].strip()
