@@ -9,6 +9,7 @@ import pytest
 import ludarium
 from contract.contract_tables import every_game
 from ludarium.conformance import _CLAUSES
+from ludarium.core.game import engine_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 GENERATE = runpy.run_path(str(DOCS / "generate.py"))
@@ -56,7 +57,8 @@ def test_a_departure_from_the_text_stands_at_its_rule(name, rule, note, words):
 @every_game
 def test_a_games_page_names_every_kind_of_event_and_every_key_of_the_components(name):
     game, text = ludarium.game(name), page(f"games/{name}")
-    words = [kind.name.lower() for kind in game._narrator.EVENTS] + [key for key in game.components if key != "version"]
+    words = [kind.name.lower() for kind in engine_of(game).narrator.EVENTS]
+    words += [key for key in game.components if key != "version"]
     assert [word for word in words if f"`{word}" not in text] == []
 
 

@@ -32,7 +32,7 @@ def draws_what_it_says(reader):
 
     game = ludarium.Game(dataclasses.replace(auction.DEFINITION, picture="my_module:AuctionPainter"))
     state = game.new_state(0)
-    assert [gesture.actions[0] for gesture in scene_of(state, state.seat)._gestures] == state.legal_actions()
+    assert [gesture.actions[0] for gesture in scene_of(state, state.seat).gestures] == state.legal_actions()
     Replay(game, 0, ["bid 2"]).save("auction.json")
     assert Replay.load("auction.json", "auction:DEFINITION").actions == ["bid 2"]
 
