@@ -14,12 +14,14 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from pydantic import BaseModel
 
 import ludarium
+from ludarium.core.formats import read_stored
 from ludarium.core.stream import derive
 from ludarium_training.arena import evaluate, stored_games
-from ludarium_training.arena.bootstrap import student_quantile
-from ludarium_training.arena.schedule import deal_seeds
+from ludarium_training.arena.play.schedule import deal_seeds
+from ludarium_training.arena.statistics.pooling import student_quantile
 from ludarium_training.files import write_atomically
 from markup import table
 
@@ -28,14 +30,13 @@ RESULTS = Path(__file__).with_suffix(".json")
 AGENTS = ("search:100", "search:1000")
 
 
+class Stored(BaseModel):
+    games: dict[str, dict]
+
+
 def read(path):
     """The entries by game."""
-    if not path.exists():
-        return {}
-    stored = json.loads(path.read_text(encoding="utf-8"))
-    if (stored.get("format"), stored.get("version")) != (FORMAT, VERSION):
-        raise SystemExit(f"{path} is not version {VERSION} of {FORMAT}")
-    return stored["games"]
+    return read_stored(path, Stored, FORMAT, VERSION).games if path.exists() else {}
 
 
 def results_by_deal(folder, agent, setting):

@@ -1,5 +1,6 @@
 """Agents for the arena's tests, most of them badly behaved. Workers import this module by name."""
 
+import asyncio
 import os
 import signal
 import time
@@ -43,6 +44,41 @@ class Raises(Plain):
 class Exits(Plain):
     def before(self, view):
         raise SystemExit(0)
+
+
+class Cancelled(Plain):
+    def __init__(self, game, seed, when):
+        super().__init__(game, seed)
+        if when == "made":
+            raise asyncio.CancelledError
+
+    def before(self, view):
+        raise asyncio.CancelledError
+
+
+class Unspeakable(Plain, BaseException):
+    def before(self, view):
+        raise self
+
+    def __str__(self):
+        raise GeneratorExit
+
+
+class Wanders(Plain):
+    """Goes to the folder `argument` when it is made, and expects to be there when it acts."""
+
+    def __init__(self, game, seed, argument):
+        super().__init__(game, seed, argument)
+        os.chdir(argument)
+
+    def before(self, view):
+        assert Path.cwd().samefile(self.argument)
+        os.chdir("..")
+
+
+class NeedsFile(Plain):
+    def before(self, view):
+        assert Path(self.argument).exists()
 
 
 class Illegal(Plain):

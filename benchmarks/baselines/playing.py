@@ -6,7 +6,7 @@ import numpy as np
 
 import ludarium
 from ludarium.core.stream import derive, numbered_seeds
-from ludarium_training.arena.bootstrap import student_quantile
+from ludarium_training.arena.statistics.pooling import student_quantile
 
 SEED = 100
 """Of every figure here. No checkpoint or setting is chosen on its deals."""

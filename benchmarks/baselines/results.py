@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from ludarium_training.checkpoints import read_versioned
+from pydantic import BaseModel
+
+from ludarium.core.formats import read_stored
 from ludarium_training.files import write_atomically
 
 from ..markup import compact
@@ -11,9 +13,14 @@ FORMAT, VERSION = "ludarium-baselines", 1
 PUBLISHED = Path(__file__).with_name("results")
 
 
+class Stored(BaseModel):
+    data: dict
+
+
 def read(folder, part):
     """The part's results, by the names of their jobs."""
-    return {path.stem: read_versioned(path, FORMAT, VERSION)["data"] for path in sorted(folder.glob(f"{part}/*.json"))}
+    paths = sorted(folder.glob(f"{part}/*.json"))
+    return {path.stem: read_stored(path, Stored, FORMAT, VERSION).data for path in paths}
 
 
 def write(folder, part, job, data):

@@ -51,6 +51,17 @@ def test_other_configs_are_pooled_only_under_one_label_and_one_run_never(duel, r
     assert not tournament(duel, [f"m={path}" for path in checkpoints_of(one)], games=2).methods
 
 
+def test_a_run_that_was_resumed_for_more_steps_is_one_run(duel, runs, tmp_path):
+    short, longer = runs / "plain", shutil.copytree(runs / "plain", tmp_path / "longer")
+    ludarium_training.train(f"out={longer}", "resume=true", "total_steps=1200", "progress=false")
+    saved = checkpoints_of(longer)
+    copies = [shutil.copytree(path, tmp_path / path.name) for path in (saved[0], saved[-1])]
+    for agents in ([longer], [f"m={path}" for path in saved], [f"m={copies[0]}", f"m={saved[-1]}"], copies):
+        result = tournament(duel, [*agents, "heuristic"], games=2, checkpoints="all")
+        assert ([len(curve) for curve in result.curves], result.methods) == ([len(result.ratings) - 1], {})
+    assert len(tournament(duel, [short, longer], games=2, checkpoints=2).curves) == 2
+
+
 def test_stored_games_follow_the_weights_and_not_their_folder(duel, runs, tmp_path):
     def stored_after(agent, **options):
         evaluate(duel, agent, "random", games=2, out=tmp_path / "out", **options)

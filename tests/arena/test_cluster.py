@@ -6,15 +6,17 @@ import os
 import socket
 import subprocess
 import sys
+from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
 
 import arena_players
 from ludarium_training import evaluate, tournament
+from ludarium_training.arena.play.workers import RayWorkers
 from ludarium_training.checkpoints import checkpoints_of, read_info
 from ludarium_training.cli import main
-from ludarium_training.cluster import check_address, connected
+from ludarium_training.cluster import check_address, check_fits, connected
 
 pytestmark = pytest.mark.slow
 TESTS = str(Path(arena_players.__file__).parent)
@@ -55,6 +57,30 @@ class TestOnACluster:
         sockets = [one for process in processes if process.status() != "zombie" for one in process.net_connections()]
         hosts = {end.ip.removeprefix("::ffff:") for one in sockets for end in (one.laddr, one.raddr) if end}
         assert hosts and all(ipaddress.ip_address(host).is_loopback for host in hosts)
+
+    def test_a_job_that_no_node_has_room_for_is_refused(self, address):
+        check_fits(cpus=2)
+        for cpus, gpus in ((3, 0), (1, 64)):
+            with pytest.raises(ValueError, match=f"a job needs {cpus} CPUs and {gpus} GPUs, but .* have 2 CPUs"):
+                check_fits(cpus, gpus)
+
+    @pytest.mark.parametrize("loss", ["OutOfMemoryError", "NodeDiedError", "LocalRayletDiedError"])
+    def test_a_lost_job_is_played_again_and_at_last_named(self, address, ray, duel, monkeypatch, loss):
+        losses, submit = [], RayWorkers.submit
+
+        def losing(self, *job):
+            if not losses:
+                return submit(self, *job)
+            (future := Future()).set_exception(losses.pop())
+            return future
+
+        monkeypatch.setattr(RayWorkers, "submit", losing)
+        error = getattr(ray.exceptions, loss)(*["gone"] * ("Raylet" not in loss))
+        losses += [error] * 3
+        assert evaluate(duel, "random", "random", 8, cluster=address) == evaluate(duel, "random", "random", 8)
+        losses += [error] * 4
+        with pytest.raises(OSError, match=f"died 4 times during the games of random.*{loss}"):
+            evaluate(duel, "random", "random", 8, cluster=address)
 
     def test_results_equal_those_of_one_process_though_a_worker_is_killed(self, address, duel, tmp_path):
         agents = [f"arena_players:Killed:{tmp_path}", "random", "heuristic"]

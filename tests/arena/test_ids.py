@@ -11,7 +11,7 @@ import ludarium
 from ludarium.agents.lookup import resolved
 from ludarium_training import evaluate
 from ludarium_training.arena import stored_games
-from ludarium_training.arena.entrants import enter
+from ludarium_training.arena.play.entrants import enter
 from ludarium_training.checkpoints import shipped_checkpoint
 
 IDS = json.loads(Path(__file__).with_name("frozen_ids.json").read_text(encoding="utf-8"))

@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import arena_players
 import ludarium
 from ludarium_training import evaluate, tournament
 from ludarium_training.arena import AgentError, stored_games
+from ludarium_training.cli import main
 
 FIRST = "first=arena_players:First"
 
@@ -79,6 +81,9 @@ def test_an_agent_that_needs_events_gets_them(duel):
     [
         ("Raises", "raised RuntimeError: out of <b>ideas</b> .*arena_players.py, line"),
         ("Exits", "raised SystemExit"),
+        ("Cancelled:made", "raised CancelledError"),
+        ("Cancelled:acting", "raised CancelledError"),
+        ("Unspeakable", "raised Unspeakable"),
         ("cannot_be_made", "raised RuntimeError: no weights"),
         ("Illegal:masked", "played illegally: action .* legal"),
         ("Illegal:negative", "played illegally: action -1"),
@@ -100,6 +105,9 @@ def test_a_failing_agent_is_named(duel, name, cause):
         ({"games": 2.5}, "games must be"),
         ({"seed": -1}, "a seed is"),
         ({"workers": 0}, "workers must be"),
+        ({"workers": 1e9}, "workers must be at most 1,024"),
+        ({"agents": ["random", "arena_players:Raises"]}, "raised RuntimeError"),
+        ({"agents": ["heuristic", "heuristic-v0"]}, "two agents are called heuristic"),
         ({"mixed": -1}, "mixed must be"),
         ({"checkpoints": "some"}, "checkpoints, unless 'all', must be"),
         ({"agents": ["random"]}, "two agents or more"),
@@ -115,6 +123,31 @@ def test_a_mistake_is_refused_before_anything_is_written(duel, tmp_path, argumen
     with pytest.raises(ValueError, match=message):
         tournament(duel, **{"agents": ["random", "heuristic"], "out": tmp_path / "out", **arguments})
     assert not (tmp_path / "out").exists()
+
+
+def test_too_many_mixed_lineups_are_refused_before_anything_is_written(tmp_path):
+    agents = [f"arena_players:Plain:{number}" for number in range(60)]
+    with pytest.raises(ValueError, match="too many mixed lineups"):
+        tournament(ludarium.game("alea", num_players=5), agents, mixed=1e9, out=tmp_path / "out")
+    assert not list(tmp_path.iterdir())
+
+
+def test_agents_that_change_folder_or_are_cancelled_cost_nobody_a_result(duel, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (elsewhere := tmp_path / "far" / "away").mkdir(parents=True)
+    (tmp_path / "weights").touch()
+    agents = [f"w=arena_players:Wanders:{elsewhere}", "n=arena_players:NeedsFile:weights", "c=arena_players:Cancelled:"]
+    assert main(["arena", "alea", *agents, "--players", "2", "--games", "2", "--workers", "1", "--out", "o"]) == 1
+    saved = json.loads((tmp_path / "o" / "results.json").read_text(encoding="utf-8"))
+    assert (set(saved["ratings"]), set(saved["failures"]), Path.cwd()) == ({"w", "n"}, {"c"}, tmp_path)
+
+
+@pytest.mark.parametrize("games", [1e9, 1e18])
+def test_any_number_of_games_starts_at_once(duel, games, tmp_path, monkeypatch):
+    monkeypatch.setenv("ARENA_INTERRUPT", "1")
+    with pytest.raises(KeyboardInterrupt):
+        tournament(duel, ["arena_players:Interrupted", "random"], games, mixed=1e9, workers=1, out=tmp_path)
+    assert len(list(stored_games(tmp_path))) == 64
 
 
 @pytest.fixture(scope="module")

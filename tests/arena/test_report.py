@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 import pytest
 
 from ludarium_training import tournament
-from ludarium_training.arena.latex import escaped
+from ludarium_training.arena.reports.latex import escaped
 
 NAMES = ['<script>alert("x")</script>', "=1+1", r"\input{x} & 100% $a_b^c$ #~--", "[Cetății], 'b'", "two\nlines\x1b[2J"]
 

@@ -3,14 +3,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from ludarium_training.arena import schedule
-from ludarium_training.arena.tally import MOST_GROUPS, Tally, group_sizes
+from ludarium_training.arena.play import schedule
+from ludarium_training.arena.play.tally import MOST_GROUPS, Tally, group_sizes
 
 
-@pytest.mark.parametrize("table", ["ab", "abb", "aabb", "aabc", "abcd", "aabbc", "abcdef"])
-def test_within_a_deal_each_seat_goes_round_the_table(table):
-    sitting = schedule.seatings(tuple(table), range(3, 40))
-    pattern = [schedule.members(tuple(table)).index(key) for key in table]
+@pytest.mark.parametrize("lineup", ["ab", "abb", "aabb", "aabc", "abcd", "aabbc", "abcdef"])
+def test_within_a_deal_each_seat_goes_round_the_table(lineup):
+    sitting = schedule.seatings(tuple(lineup), range(3, 40))
+    pattern = [schedule.members(tuple(lineup)).index(key) for key in lineup]
     assert (np.sort(sitting, axis=1) == np.array(pattern)[:, None]).all()
     assert (np.sort(sitting, axis=2) == pattern).all()
 
@@ -32,19 +32,19 @@ def test_two_seeds_share_no_deals():
     assert len({*schedule.deal_seeds(0, range(5000)), *schedule.deal_seeds(1, range(5000))}) == 10_000
 
 
-def test_all_tables_of_a_few_agents():
-    assert schedule.all_tables("ab", 2, 20, 0) == [("a", "b")]
-    assert schedule.all_tables("ba", 4, 20, 0) == [tuple("aaab"), tuple("abbb"), tuple("aabb")]
-    shapes = Counter(tuple(sorted(Counter(table).values())) for table in schedule.all_tables("abcd", 4, 20, 0))
+def test_all_lineups_of_a_few_agents():
+    assert schedule.all_lineups("ab", 2, 20, 0) == [("a", "b")]
+    assert schedule.all_lineups("ba", 4, 20, 0) == [tuple("aaab"), tuple("abbb"), tuple("aabb")]
+    shapes = Counter(tuple(sorted(Counter(lineup).values())) for lineup in schedule.all_lineups("abcd", 4, 20, 0))
     assert shapes == {(1, 3): 12, (2, 2): 6, (1, 1, 2): 12, (1, 1, 1, 1): 1}
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
-def test_a_further_agent_brings_in_only_its_own_tables(players):
+def test_a_further_agent_brings_in_only_its_own_lineups(players):
     keys = list("gcaefbdh")
     for count in range(2, len(keys)):
-        before, after = (set(schedule.all_tables(keys[:n], players, 7, 3)) for n in (count, count + 1))
-        assert after - before and all(keys[count] in table for table in after - before)
+        before, after = (set(schedule.all_lineups(keys[:n], players, 7, 3)) for n in (count, count + 1))
+        assert after - before and all(keys[count] in lineup for lineup in after - before)
 
 
 def test_three_level_players_have_each_won_a_third():

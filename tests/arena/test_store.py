@@ -107,6 +107,23 @@ def test_nor_does_it_after_an_evaluation_has_stored_games_among_them(duel, tmp_p
         ("PRAGMA user_version = 2", "format version 2, and this release reads up to 1"),
         ("PRAGMA application_id = 5", "is not a file of stored games"),
         ("DELETE FROM games WHERE number = 0", "is damaged: a chunk has 1 of its 2 games"),
+        ("DELETE FROM games", "a chunk has 0 of its 2 games"),
+        ("DROP TABLE replies", "no such table: replies"),
+        ("ALTER TABLE games DROP COLUMN actions", "no such column: actions"),
+        ("DELETE FROM setting WHERE name = 'seed'", "seed: is missing"),
+        ("UPDATE setting SET value = '\"2\"' WHERE name = 'num_players'", "num_players: must be a valid integer"),
+        ("UPDATE agents SET about = '{}'", r"about\.label: is missing"),
+        ("DELETE FROM agents", "agents: a chunk has an id"),
+        ("UPDATE chunks SET deals = 'one'", "deals: must be a valid integer"),
+        ("UPDATE games SET seed = 0.5", "seed: must be a valid integer"),
+        ("UPDATE games SET scores = '[1, 2.5]'", r"scores\.1: must be a valid integer"),
+        ("UPDATE games SET scores = '[1]'", "scores: there are not 2"),
+        ("UPDATE games SET winners = '[-1]'", r"winners\.0: must be greater"),
+        ("UPDATE games SET winners = '[2]'", "winners: there is no seat 2"),
+        ("UPDATE games SET winners = '[]'", "winners: "),
+        ('UPDATE games SET seats = \'["x", "y"]\'', "seats: they are not"),
+        ("UPDATE games SET actions = 'text'", "actions: must be a valid bytes"),
+        ("INSERT INTO replies VALUES (1, '[[1, 2]]')", r"counts\.0: "),
         (None, "is damaged"),
     ],
 )
@@ -117,5 +134,9 @@ def test_a_damaged_or_newer_store_is_refused(duel, held, damage, message):
     else:
         with contextlib.closing(sqlite3.connect(path)) as database:
             database.executescript(damage)
-    with pytest.raises(ValueError, match=message):
+    before = files_of(held)
+    with pytest.raises(ValueError, match=rf"games\.sqlite.*{message}"):
         tournament(duel, [A, B], games=2, out=held)
+    with pytest.raises(ValueError, match=rf"games\.sqlite.*{message}"):
+        list(stored_games(held))
+    assert files_of(held) == before

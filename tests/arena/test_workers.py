@@ -1,8 +1,10 @@
 import functools
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 import types
 from pathlib import Path
@@ -10,8 +12,10 @@ from pathlib import Path
 import pytest
 
 import arena_players
+from ludarium.agents.search import SearchAgent
 from ludarium_training import evaluate, tournament
-from ludarium_training.arena import running, stored_games
+from ludarium_training.arena import stored_games
+from ludarium_training.arena.play import running, workers
 
 
 def games_in(folder):
@@ -48,6 +52,44 @@ def test_by_default_cores_are_used_only_when_the_work_pays_for_them(duel, monkey
     assert evaluate(duel, "random", "random", games=600).games == 600
     with pytest.raises(HiredError, match="8"):
         evaluate(duel, "random", "random", games=100_000)
+
+
+def test_a_search_takes_the_free_cores_and_plays_the_same_games(duel, tmp_path, monkeypatch):
+    threads, act = [], SearchAgent.act
+    monkeypatch.setattr(SearchAgent, "act", lambda self, view: threads.append(self.threads) or act(self, view))
+    monkeypatch.setattr(running, "cores", lambda: 3)
+    for most, name in ((1, "alone"), (None, "together")):
+        evaluate(duel, "search:8", "heuristic", games=8, workers=most, out=tmp_path / name)
+    assert set(threads) == {1, 3}
+    assert games_in(tmp_path / "together") == games_in(tmp_path / "alone")
+
+
+def test_a_worker_borrows_only_the_cores_that_no_other_uses(monkeypatch):
+    monkeypatch.setattr(workers, "_cores", cores := threading.Semaphore(4))
+    with cores, cores:
+        with workers._free_cores() as first, workers._free_cores() as second:
+            assert (first, second) == (3, 1)
+        with workers._free_cores() as later:
+            assert later == 3
+
+
+def test_a_daemonic_process_plays_the_games_itself(duel, monkeypatch):
+    expected = evaluate(duel, "random", "random", games=4)
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with pytest.warns(UserWarning, match="plays all the games itself"):
+        assert evaluate(duel, "random", "random", games=4, workers=2) == expected
+
+
+@pytest.mark.slow
+def test_it_does_so_in_a_pool():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(evaluate, ("alea", "random", "random", 8), {"workers": 2}).games == 8
+
+
+@pytest.mark.slow
+def test_workers_end_where_there_is_no_pgrep(tmp_path):
+    command = [sys.executable, "-m", "ludarium_training", "eval", "alea", "random", "--games=8", "--workers=2"]
+    assert subprocess.run(command, env={**os.environ, "PATH": str(tmp_path)}, timeout=300).returncode == 0
 
 
 @pytest.mark.slow

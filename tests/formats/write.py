@@ -54,7 +54,8 @@ def chances(game, agent, actions):
 
 def brief_benchmark(game, agent, out=None):
     """By a protocol of four games, numbered 0 so that it passes for no real one."""
-    with mock.patch.multiple(benchmarking, PROTOCOLS={0: {(game.id, 2): (2, 2)}}, OPPONENTS=("random", "heuristic")):
+    protocol = benchmarking.Protocol(("random", "heuristic"), {(game.id, 2): (2, 2)})
+    with mock.patch.dict(benchmarking.PROTOCOLS, {0: protocol}):
         return benchmarking.benchmark(game, agent, protocol=0, out=out)
 
 

@@ -4,40 +4,57 @@ import json
 import os
 import shlex
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from ludarium import Game
+from ludarium.core.formats import read_stored
+from ludarium.core.game import as_game
 from ludarium.core.stream import derive
 from ludarium.core.wording import shown
 from ludarium_training.arena import Evaluation
-from ludarium_training.arena.entrants import Entrant, Given, enter, printable
-from ludarium_training.arena.latex import latex_row
 from ludarium_training.arena.matches import match
-from ludarium_training.arena.schedule import LARGEST_CHUNK, deals_for
-from ludarium_training.arena.sheets import Sheet, percent_range, share_text, training
-from ludarium_training.arena.text import sheet_text
-from ludarium_training.checkpoints import read_versioned
+from ludarium_training.arena.play.entrants import Entrant, Given, enter, pinned, printable
+from ludarium_training.arena.play.running import Venue
+from ludarium_training.arena.play.schedule import LARGEST_CHUNK, deals_for
+from ludarium_training.arena.reports.latex import latex_row
+from ludarium_training.arena.reports.sheets import Sheet, percent_range, share_text, training
+from ludarium_training.arena.reports.text import sheet_text
 from ludarium_training.files import write_atomically
 
 FORMAT, VERSION = "ludarium-benchmark", 1
 RESULT_FILE, ROW_FILE = "benchmark.json", "row.tex"
 
-OPPONENTS = ("random", "heuristic", "search:100", "pretrained")
-PROTOCOLS: dict[int, dict[tuple[str, int], tuple[int, ...]]] = {
-    1: {
-        ("alea-v0", 2): (2000, 10000, 4000, 10000),
-        ("alea-v0", 3): (2001, 10002, 1800, 10002),
-        ("alea-v0", 4): (2000, 10000, 1600, 10000),
-        ("alea-v0", 5): (2000, 10000, 1200, 10000),
-        ("cetatea-v0", 2): (2000, 10000, 4000, 10000),
-        ("cetatea-v0", 3): (2001, 10002, 750, 10002),
-        ("cetatea-v0", 6): (2004, 6000, 96, 3000),
-        ("aleph-v0", 2): (2000, 10000, 700, 5000),
-    }
+
+@dataclass(frozen=True)
+class Protocol:
+    opponents: tuple[str, ...]
+    """Built-in agents, whatever the working folder holds."""
+    games: dict[tuple[str, int], tuple[int, ...]]
+    """By game and number of players, how many against each opponent."""
+
+    def __getitem__(self, table: tuple[str, int]) -> tuple[int, ...]:
+        return self.games[table]
+
+
+PROTOCOLS = {
+    1: Protocol(
+        ("random", "heuristic", "search:100", "pretrained"),
+        {
+            ("alea-v0", 2): (2000, 10000, 4000, 10000),
+            ("alea-v0", 3): (2001, 10002, 1800, 10002),
+            ("alea-v0", 4): (2000, 10000, 1600, 10000),
+            ("alea-v0", 5): (2000, 10000, 1200, 10000),
+            ("cetatea-v0", 2): (2000, 10000, 4000, 10000),
+            ("cetatea-v0", 3): (2001, 10002, 750, 10002),
+            ("cetatea-v0", 6): (2004, 6000, 96, 3000),
+            ("aleph-v0", 2): (2000, 10000, 700, 5000),
+        },
+    )
 }
-"""By version and table, the games against each of `OPPONENTS`. A released version never changes."""
+"""By version. A released version never changes."""
 SEARCH_CHUNKS = 32
 """Search is slow, so its games are cut into about this many chunks, which keeps every core busy to the end."""
 
@@ -61,7 +78,7 @@ class Benchmark:
     @property
     def row(self) -> str:
         """For a LaTeX table: the agent, how it was trained, and its win share against each opponent."""
-        about = self.results[OPPONENTS[0]].agents[self.agent]
+        about = next(iter(self.results.values())).agents[self.agent]
         cells = [printable(self.agent), training(about) or "unknown", *map(share_text, self.results.values())]
         header = ["agent", "training", *self.results]
         caption = f"% Ludarium protocol {self.protocol}, {self.game} for {self.num_players}: {', '.join(header)}"
@@ -84,16 +101,17 @@ class Benchmark:
         return f"{sheet_text(sheet)}\n\n{self.row.rstrip()}"
 
 
-def _games(game: Game, protocol: int) -> tuple[int, ...]:
+def _games(game: Game, protocol: int) -> dict[str, int]:
+    """How many, by opponent."""
     if isinstance(protocol, bool) or protocol not in tuple(PROTOCOLS):
         raise ValueError(f"protocol must be one of {', '.join(map(str, PROTOCOLS))}, not {shown(protocol)}")
-    tables = PROTOCOLS[protocol]
+    tables = PROTOCOLS[protocol].games
     if (game.id, game.num_players) not in tables:
         known = ", ".join(f"{name} for {players}" for name, players in tables)
         raise ValueError(f"protocol {protocol} has no {game.id} for {game.num_players}; its tables are {known}")
     if game.options != Game(game.id, num_players=game.num_players).options:
         raise ValueError("the benchmark is played with the default components and reward, and no variant; use eval")
-    return tables[game.id, game.num_players]
+    return dict(zip(PROTOCOLS[protocol].opponents, tables[game.id, game.num_players], strict=True))
 
 
 def _chunk(opponent: Entrant, deals: int) -> int:
@@ -109,10 +127,14 @@ def _command(game: Game, one: Entrant, protocol: int) -> str | None:
     return shlex.join([*words, "--protocol", str(protocol), *flags])
 
 
+class _Saved(BaseModel):
+    agent_id: str
+
+
 def _check_free(folder: Path, one: Entrant) -> None:
     """Refuses to replace another agent's result, or files that no benchmark wrote."""
     if (folder / RESULT_FILE).exists():
-        if read_versioned(folder / RESULT_FILE, FORMAT, VERSION).get("agent_id") != one.id:
+        if read_stored(folder / RESULT_FILE, _Saved, FORMAT, VERSION).agent_id != one.id:
             raise ValueError(
                 f"{folder} holds the result of another agent, or of another version; choose another folder"
             )
@@ -137,17 +159,17 @@ def benchmark(
     `out` is a folder for the result, its LaTeX row and its games, from which it resumes. `greedy` and `trust` apply to
     `agent` alone. The other arguments are those of `evaluate`.
     """
-    game = Game._given(game, {})
-    counts, seed = _games(game, protocol), derive(protocol, "benchmark") % 2**53  # exact in any reader of JSON
+    game = as_game(game)
+    counts = _games(game, protocol)
+    seed = derive(protocol, "benchmark") % 2**53  # exact in any reader of JSON
+    venue = Venue(out, workers, cluster, progress)
     one = enter(agent, game, greedy=greedy, trust=trust)
-    opponents = [enter(name, game, greedy=False, trust=False) for name in OPPONENTS]
-    folder = None if out is None else Path(out).expanduser()
-    if folder is not None:
+    opponents = {name: pinned(name, game) for name in counts}
+    if (folder := venue.out) is not None:
         _check_free(folder, one)
-    play = partial(match, game, one, seed=seed, out=folder, workers=workers, cluster=cluster, progress=progress)
     results = {
-        name: play(rest, games, chunk=_chunk(rest, deals_for(games, game.num_players)))
-        for name, rest, games in zip(OPPONENTS, opponents, counts, strict=True)
+        name: match(game, one, rest, counts[name], seed, venue, _chunk(rest, deals_for(counts[name], game.num_players)))
+        for name, rest in opponents.items()
     }
     result = Benchmark(protocol, game.id, game.num_players, one.label, one.id, _command(game, one, protocol), results)
     if folder is not None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ludarium.core.wording import shown
+from ludarium.core.wording import listing, shown
 from ludarium_training.extras import require
 
 __all__ = ["connected"]
@@ -80,6 +80,19 @@ def check_address(address: str) -> bool:
     except OSError as error:
         raise ValueError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
     return host in _LOOPBACK_HOSTS
+
+
+def check_fits(cpus: int, gpus: int = 0) -> None:
+    """Refuses a task for which Ray would wait for ever: no node has room, nor would one that an autoscaler starts."""
+    import ray
+    from ray._private.state import state
+
+    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    if autoscaling := state.get_cluster_config():
+        nodes += [group.resources for group in autoscaling.node_group_configs if group.max_count]
+    if not any(node.get("CPU", 0) >= cpus and node.get("GPU", 0) >= gpus for node in nodes):
+        sizes = sorted({f"{node.get('CPU', 0):g} CPUs and {node.get('GPU', 0):g} GPUs" for node in nodes})
+        raise ValueError(f"a job needs {cpus} CPUs and {gpus} GPUs, but the cluster's nodes have {listing(sizes)}")
 
 
 @contextlib.contextmanager

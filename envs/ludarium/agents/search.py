@@ -1,7 +1,10 @@
 """The agent `search:SIMULATIONS`."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,12 +34,37 @@ def simulations_in(name: str) -> int:
     return int(digits[1])
 
 
+def _each_on_threads(work: Callable[[int, int], None], count: int, threads: int) -> None:
+    """Calls `work(thread, number)` once for each number below `count`. The caller is thread 0."""
+    waiting = deque(range(count))
+
+    def take_turns(thread: int) -> None:
+        while waiting:
+            try:
+                number = waiting.popleft()
+            except IndexError:  # another thread has just taken the last
+                return
+            work(thread, number)
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            helpers = [pool.submit(take_turns, thread) for thread in range(1, threads)]
+            take_turns(0)
+        finally:
+            waiting.clear()
+    for helper in helpers:
+        helper.result()
+
+
 class SearchAgent(CompiledAgent):
     """Monte Carlo search over determinizations, with at most so many playouts for each decision.
 
     A decision's random numbers come from the agent's seed, the row of the batch, and how many decisions the agent has
-    made in that row. So no game depends on those played beside it.
+    made in that row. So no game depends on those played beside it, nor on the number of threads.
     """
+
+    threads = 1
+    """How many share the rows of a call."""
 
     def __init__(self, game: Game, seed: int | None, simulations: int) -> None:
         super().__init__(game, seed)
@@ -55,33 +83,52 @@ class SearchAgent(CompiledAgent):
         affordable = min(max(2, simulations // SIMULATIONS_A_CANDIDATE), MOST_CANDIDATES)
         buffers.width = min(guide.width, affordable) if guide else affordable
         buffers.spread, buffers.final_spread = (guide.spread, guide.final_spread) if guide else (PLAIN_SPREAD, 0)
-        self._positions = zeros(definition.rules.position, 2)
-        self._traits = zeros(guide.traits, game.num_players) if guide else np.zeros(game.num_players, np.float32)
-        self._mask, self._gaps = np.zeros(game.num_actions, np.bool_), np.zeros(game.num_actions)
-        self._legal = np.zeros(game.num_actions + 1, np.int64)
-        self._lock = Lock()  # compiled code works in the arrays above, without the GIL
+        self._spaces = [self._space(self._buffers)]
+        self._lock = Lock()  # compiled code works in those arrays, without the GIL
+
+    def _space(self, buffers: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+        """The arrays that one thread's search works in."""
+        game, definition = self._game, engine_of(self._game).definition
+        guide = definition.guide
+        positions = zeros(definition.rules.position, 2)
+        traits = zeros(guide.traits, game.num_players) if guide else np.zeros(game.num_players, np.float32)
+        mask = np.zeros(game.num_actions, np.bool_)
+        legal = np.zeros(game.num_actions + 1, np.int64)
+        gaps = np.zeros(game.num_actions)
+        return buffers, positions, traits, mask, legal, gaps
 
     @property
     def playouts(self) -> int:
         """How many it has played in all. A decision that is clear early takes fewer than it may."""
-        return int(self._buffers[0].playouts)
+        return sum(int(buffers[0].playouts) for buffers, *_ in self._spaces)
 
     def act(self, view: View) -> NDArray[np.int64]:
         definition, actions = engine_of(self._game).definition, np.zeros(len(view), np.int64)
         search = search_loop(definition.title, definition.rules, definition.bot, definition.guide)
-        values = self._traits.view(np.float32).reshape(len(self._traits), -1)
-        knowledge = self._constants, self._weights
-        space = self._buffers, self._positions, self._traits, values, self._mask, self._legal, self._gaps
         with (selection := selection_of(view)) as positions, self._lock:
             self._next_seed(positions)
             if positions.engine.num_players != self._game.num_players:
                 raise ValueError(f"an agent made for {self._game} cannot play {positions.engine}")
-            for index, row in enumerate(selection.rows.tolist()):  # a call for each, so that Ctrl-C is soon heard
+            searches = []
+            for index, row in enumerate(selection.rows.tolist()):
                 legal = positions.masks[row].nonzero()[0]
                 if len(legal) > 1:
                     self._decisions[row] += 1
-                    seed, one = derive(self._key, row, self._decisions[row]), selection.rows[index : index + 1]
-                    actions[index] = positions.run(search, one, legal, seed, *knowledge, *space)
+                    searches.append((index, legal, derive(self._key, row, self._decisions[row])))
                 elif len(legal):
                     actions[index] = legal[0]
+            threads = max(1, min(self.threads, len(searches)))
+            while len(self._spaces) < threads:
+                buffers = self._buffers.copy()
+                buffers[0].playouts = 0
+                self._spaces.append(self._space(buffers))
+
+            def decide(thread: int, number: int) -> None:  # a call for each row, so that Ctrl-C is soon heard
+                index, legal, seed = searches[number]
+                buffers, copies, traits, *rest = self._spaces[thread]
+                space = buffers, copies, traits, traits.view(np.float32).reshape(len(traits), -1), *rest
+                row = selection.rows[index : index + 1]
+                actions[index] = positions.run(search, row, legal, seed, self._constants, self._weights, *space)
+
+            _each_on_threads(decide, len(searches), threads)
         return actions

@@ -1,8 +1,10 @@
-"""Matches, statistics, ratings and reports. Between bots, none of it needs torch."""
+"""Matches, statistics, ratings and reports. Between bots, none of it needs torch.
 
-from ludarium_training.arena.matches import evaluate, tournament
-from ludarium_training.arena.playing import AgentError
-from ludarium_training.arena.results import Evaluation, Tournament
-from ludarium_training.arena.store import stored_games
+Its three parts are `play`, `statistics` and `reports`. Each imports only those before it, and `matches` joins them.
+"""
+
+from ludarium_training.arena.matches import Evaluation, Tournament, evaluate, tournament
+from ludarium_training.arena.play.jobs import AgentError
+from ludarium_training.arena.play.store import stored_games
 
 __all__ = ["AgentError", "Evaluation", "Tournament", "evaluate", "stored_games", "tournament"]

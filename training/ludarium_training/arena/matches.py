@@ -1,57 +1,54 @@
 """`evaluate` and `tournament`."""
 
-import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Literal
 
 from ludarium import Game
 from ludarium.agents.text import Replies
 from ludarium.core.checks import whole_number
+from ludarium.core.game import as_game
 from ludarium.core.stream import checked_seed
-from ludarium_training.arena import report
-from ludarium_training.arena.analysis import Analysis, payoff, setting
-from ludarium_training.arena.bootstrap import Bootstrap
-from ludarium_training.arena.entrants import Entrant, Given, enter, told_apart
-from ludarium_training.arena.playing import AgentError
-from ludarium_training.arena.results import Evaluation, Tournament
-from ludarium_training.arena.roster import Agents, roster
-from ludarium_training.arena.running import Runner
-from ludarium_training.arena.schedule import LARGEST_CHUNK, all_tables, deals_for, one_against_rest
-from ludarium_training.arena.sheets import cycle_warnings
-from ludarium_training.arena.store import Store
-from ludarium_training.arena.tally import Tally
-from ludarium_training.cluster import check_address
+from ludarium_training.arena.play.entrants import Entrant, Given, enter, told_apart
+from ludarium_training.arena.play.jobs import AgentError
+from ludarium_training.arena.play.roster import Agents, roster
+from ludarium_training.arena.play.running import Folder, Runner, Venue
+from ludarium_training.arena.play.schedule import LARGEST_CHUNK, all_lineups, deals_for, one_against_rest
+from ludarium_training.arena.play.tally import Tally
+from ludarium_training.arena.reports import files
+from ludarium_training.arena.reports.sheets import cycle_warnings
+from ludarium_training.arena.reports.text import evaluation_text, tournament_text
+from ludarium_training.arena.statistics.analysis import Analysis, payoff, setting
+from ludarium_training.arena.statistics.bootstrap import Bootstrap
+from ludarium_training.arena.statistics.results import Match, Standings
 
-DEFAULT_GAMES, DEFAULT_MIXED = 2000, 20
-Folder = str | os.PathLike[str] | None
+DEFAULT_GAMES = 2000
+DEFAULT_MIXED = 20
 
 
-def _runner(
-    game: Game,
-    entrants: Sequence[Entrant],
-    games: int,
-    seed: int,
-    out: Folder,
-    workers: int | None,
-    cluster: str | None,
-    progress: bool,
-) -> Runner:
-    deals = deals_for(games, game.num_players)
-    workers = None if workers is None else whole_number("workers", workers, 1)
-    if cluster is not None:
-        check_address(cluster)
-    store = None
-    if out is not None:
-        report.check_free(folder := Path(out).expanduser())
-        store = Store(folder, game, seed, entrants)
-    return Runner(game, seed, deals, store, workers, cluster, progress)
+class Evaluation(Match):
+    """The result of `evaluate`."""
+
+    def __str__(self) -> str:
+        return evaluation_text(self)
+
+
+class Tournament(Standings):
+    """The result of `tournament`."""
+
+    def __str__(self) -> str:
+        return tournament_text(self)
+
+
+def _runner(game: Game, entrants: Sequence[Entrant], deals: int, seed: int, venue: Venue) -> Runner:
+    if venue.out is not None:
+        files.check_free(venue.out)
+    return Runner(game, entrants, seed, deals, venue)
 
 
 def _about(entrants: Sequence[Entrant], tallies: Sequence[Tally]) -> dict[str, dict[str, Any]]:
-    """What each agent is and, for one that was asked in text, how it replied at these tables."""
+    """What each agent is and, for one that was asked in text, how it replied in these games."""
     about = {entrant.label: entrant.about() for entrant in entrants}
     for entrant in entrants:
         rows = [tally.replies[tally.members.index(entrant.key)] for tally in tallies if entrant.key in tally.members]
@@ -91,35 +88,27 @@ def evaluate(
         cluster: A Ray cluster to play on: "HOST:PORT", "auto", or "local" for a new one on this machine.
         progress: Shows a progress bar, in a terminal.
     """
-    game, seed = Game._given(game, {}), checked_seed(seed)
+    game, seed = as_game(game), checked_seed(seed)
+    venue = Venue(out, workers, cluster, progress)
     one, rest = (enter(given, game, greedy=greedy, trust=trust) for given in (agent, against))
-    return match(game, one, rest, games, seed, out=out, workers=workers, cluster=cluster, progress=progress)
+    return match(game, one, rest, games, seed, venue)
 
 
 def match(
-    game: Game,
-    one: Entrant,
-    rest: Entrant,
-    games: int,
-    seed: int,
-    *,
-    out: Folder = None,
-    workers: int | None = None,
-    cluster: str | None = None,
-    progress: bool = False,
-    chunk: int = LARGEST_CHUNK,
+    game: Game, one: Entrant, rest: Entrant, games: int, seed: int, venue: Venue, chunk: int = LARGEST_CHUNK
 ) -> Evaluation:
     """`evaluate`, for agents that have been entered. At most `chunk` deals are played together."""
     one, rest = told_apart([one, rest])
     if one.label == rest.label:
         rest = replace(rest, label=f"{rest.label} (opponents)")
-    table = one_against_rest(one.key, rest.key, game.num_players)
-    with _runner(game, (one, rest), games, seed, out, workers, cluster, progress) as runner:
-        runner.play((one, rest), [table], chunk)
+    deals = deals_for(games, game.num_players)
+    lineup = one_against_rest(one.key, rest.key, game.num_players)
+    with _runner(game, (one, rest), deals, seed, venue) as runner:
+        runner.play([lineup], chunk)
     return Evaluation(
-        **vars(payoff(runner.tallies[table], one, rest, Bootstrap(runner.deals, seed))),
-        agents=_about((one, rest), [runner.tallies[table]]),
-        setting=setting(game, seed, runner.deals, (one, rest)),
+        **vars(payoff(runner.tallies[lineup], one, rest, Bootstrap(deals, seed))),
+        agents=_about((one, rest), [runner.tallies[lineup]]),
+        setting=setting(game, seed, deals, (one, rest)),
     )
 
 
@@ -145,19 +134,22 @@ def tournament(
 
     Args:
         agents: Names and live agents, in a list or in a dict by label. A sweep's folder stands for all its runs.
-        games: At each table, rounded up to whole deals.
-        mixed: At most how many mixed tables are played, besides each agent alone against each other.
+        games: For each lineup, rounded up to whole deals.
+        mixed: At most how many mixed lineups are played, besides each agent alone against each other.
         checkpoints: How many of each run's checkpoints play, evenly spaced up to its latest.
         out: A folder for the games, as in `evaluate`, and for the report.
     """
-    game, seed, mixed = Game._given(game, {}), checked_seed(seed), whole_number("mixed", mixed, 0)
+    game, seed = as_game(game), checked_seed(seed)
+    mixed = whole_number("mixed", mixed, 0)
+    deals = deals_for(games, game.num_players)
+    venue = Venue(out, workers, cluster, progress)
     everyone = playing = roster(agents, game, checkpoints, greedy=greedy, trust=trust)
     failures = {}
-    with _runner(game, everyone, games, seed, out, workers, cluster, progress) as runner:
+    with _runner(game, everyone, deals, seed, venue) as runner:
         while True:
-            tables = all_tables([entrant.key for entrant in playing], game.num_players, mixed, seed)
+            lineups = all_lineups([entrant.key for entrant in playing], game.num_players, mixed, seed)
             try:
-                runner.play(playing, tables)
+                runner.play(lineups)
                 break
             except AgentError as error:
                 playing = [entrant for entrant in playing if entrant.label != error.label]
@@ -166,11 +158,11 @@ def tournament(
                 failures[error.label] = error.cause
                 warnings.warn(f"{error}. It is withdrawn, and the others play on.", stacklevel=2)
 
-    analysis = Analysis(playing, [runner.tallies[table] for table in tables], Bootstrap(runner.deals, seed))
-    about = _about(everyone, [runner.tallies[table] for table in tables])
-    result = analysis.result(failures, about, setting(game, seed, runner.deals, everyone) | {"mixed": mixed})
-    for warning in cycle_warnings(result):
+    tallies = [runner.tallies[lineup] for lineup in lineups]
+    record = setting(game, seed, deals, everyone) | {"mixed": mixed}
+    standings = Analysis(playing, tallies, Bootstrap(deals, seed)).result(failures, _about(everyone, tallies), record)
+    for warning in cycle_warnings(standings):
         warnings.warn(warning, stacklevel=2)
-    if out is not None:
-        report.write(result, Path(out).expanduser())
-    return result
+    if venue.out is not None:
+        files.write(standings, venue.out)
+    return Tournament(**vars(standings))

@@ -1,41 +1,5 @@
-"""Results for a terminal."""
+"""Moved to `reports.text`."""
 
-from ludarium_training.arena import sheets
-from ludarium_training.arena.entrants import printable
-from ludarium_training.arena.results import Evaluation, Tournament
+from ludarium_training.arena.reports.text import sheet_text
 
-MOST_WITH_INTERVALS = 5
-"""With more agents, the payoff table with its intervals is wider than a terminal."""
-
-
-def sheet_text(sheet: sheets.Sheet) -> str:
-    table = [sheet.header, *sheet.rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    pads = [str.ljust if side == "l" else str.rjust for side in sheet.align]
-    lines = ("  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)) for row in table)
-    return "\n".join([f"{sheet.title}. {sheet.note}".rstrip(), *(f"  {line}".rstrip() for line in lines)])
-
-
-def evaluation_text(result: Evaluation) -> str:
-    setting, (low, high) = result.setting, result.score_interval
-    interval, fair = sheets.percent_range(result.interval), 100 / len(result.by_seat)
-    lines = [
-        f"{printable(result.agent)} against {printable(result.against)}, {sheets.table_text(setting)}",
-        f"  win share   {100 * result.win_share:.1f}% (95% interval {interval}; fair is {fair:.1f})",
-        f"  mean score  {result.mean_score:.2f} ({low:.2f} to {high:.2f})",
-        f"  games       {result.games:,}: {result.wins:,} won, {result.draws:,} shared, {result.losses:,} lost",
-        f"  by seat     {', '.join(map(sheets.share_text, result.by_seat))}",
-        f"  deals       {setting['deals']:,}, seed {setting['seed']}",
-    ]
-    for label, about in result.agents.items():
-        if training := sheets.training(about):
-            lines.append(f"  {printable(label)}: {about['steps']:,} steps, {training}")
-    return "\n".join(lines + [f"  {line}" for line in sheets.replies(result.agents)])
-
-
-def tournament_text(result: Tournament) -> str:
-    few = len(result.ratings) <= MOST_WITH_INTERVALS
-    shown = [sheets.ratings(result), sheets.methods(result), sheets.payoffs(result, intervals=few)]
-    shown += [*([] if few else [sheets.against_anchor(result)]), sheets.mixed(result), sheets.seats(result)]
-    tables = [sheet_text(sheet) for sheet in shown if sheet.rows]
-    return "\n\n".join([f"{sheets.headline(result)}. Intervals are 95%.", *tables, *sheets.cautions(result)])
+__all__ = ["sheet_text"]

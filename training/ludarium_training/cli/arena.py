@@ -3,8 +3,9 @@
 import sys
 from pathlib import Path
 
-from ludarium_training.arena import report, tournament
+from ludarium_training.arena import tournament
 from ludarium_training.arena.matches import DEFAULT_MIXED
+from ludarium_training.arena.reports.files import PAGE
 from ludarium_training.cli import FAILED, options
 
 DESCRIPTION = """\
@@ -29,11 +30,11 @@ def _checkpoints(text: str) -> int | str:
 def run(argv: list[str]) -> int:
     parser = options.Parser("arena", DESCRIPTION, f"{options.AGENTS}\n\n{EXAMPLES}")
     out = "store the games there, play only those that it lacks, and write the report (HTML, CSV, JSON, LaTeX)"
-    options.add_playing(parser, games="at each table", out=out)
+    options.add_playing(parser, games="for each lineup of agents", out=out)
     parser.add_argument("agents", nargs="+", metavar="AGENT", help="two or more")
     checkpoints = "enter N evenly spaced checkpoints of each run, or all (default: 1, the latest)"
     parser.add_argument("--checkpoints", type=_checkpoints, default=1, metavar="N|all", help=checkpoints)
-    mixed = "at most so many mixed tables, besides each agent alone against each other (default: %(default)s)"
+    mixed = "at most so many mixed lineups, besides each agent alone against each other (default: %(default)s)"
     parser.add_argument("--mixed", type=options.count, default=DEFAULT_MIXED, metavar="N", help=mixed)
     args = parser.parse(argv)
     with options.quietly():
@@ -41,5 +42,5 @@ def run(argv: list[str]) -> int:
         result = tournament(game, args.agents, mixed=args.mixed, checkpoints=args.checkpoints, **options.playing(args))
     options.show(result, args)
     if args.out is not None:
-        print(f"The report is {Path(args.out, report.PAGE)}", file=sys.stderr)
+        print(f"The report is {Path(args.out, PAGE)}", file=sys.stderr)
     return FAILED if result.failures else 0

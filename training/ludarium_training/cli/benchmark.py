@@ -1,11 +1,12 @@
 """`ludarium benchmark`."""
 
+import contextlib
 import sys
 
 import ludarium
 from ludarium_training.benchmarking import RESULT_FILE, benchmark
 from ludarium_training.cli import options
-from ludarium_training.files import new_folder
+from ludarium_training.files import tentative_folder
 
 DESCRIPTION = """\
 Plays the benchmark's fixed protocol: one seat of the agent against tables of
@@ -27,17 +28,13 @@ def run(argv: list[str]) -> int:
     options.add_running(parser, out="for the result and its games; it resumes from those (default: a new one in runs/)")
     args = parser.parse(argv)
     game = ludarium.game(args.game, num_players=args.players)
-    fresh = None if args.out else new_folder(f"benchmark-{game.id}")
-    args.out = args.out or fresh
-    try:
-        with options.quietly():
+    with contextlib.ExitStack() as stack, options.quietly():
+        args.out = args.out or stack.enter_context(tentative_folder(f"benchmark-{game.id}"))
+        try:
             result = benchmark(game, args.agent, protocol=args.protocol, **options.running(args))
-    except KeyboardInterrupt as error:
-        error.add_note(f"To go on, give it --out {args.out}")
-        raise
-    finally:
-        if fresh and not any(fresh.iterdir()):
-            fresh.rmdir()
+        except KeyboardInterrupt as error:
+            error.add_note(f"To go on, give it --out {args.out}")
+            raise
     options.show(result, args)
     print(f"Saved as {RESULT_FILE} in {args.out}.", file=sys.stderr)
     return 0

@@ -19,7 +19,8 @@ An agent is one of:
   PATH                       a checkpoint, or a run, which means its latest one
   module:factory[:argument]  yours, called as factory(game, seed[, argument])
   text:module:function       yours, from a prompt to a reply that names a move
-LABEL= before it names it in the results."""
+LABEL= before it names it in the results. heuristic-v0 and pretrained-v0 are
+the same as the bare names."""
 
 
 class Parser(argparse.ArgumentParser):

@@ -10,18 +10,21 @@ import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
-from functools import lru_cache
+from functools import cache, lru_cache
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import ludarium
 from ludarium import Game
-from ludarium_training.arena.entrants import enter
-from ludarium_training.arena.playing import AgentError, Job, Outcome, make_agents, play
-from ludarium_training.cluster import LOCAL, connected
+from ludarium_training.arena.play.entrants import pinned
+from ludarium_training.arena.play.jobs import AgentError, Job, Outcome, play
+from ludarium_training.cluster import LOCAL, check_fits, connected
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+_cores: Any = threading.Semaphore(1)
+"""In a worker, the cores that are not in use. Local workers share theirs; one of Ray's has only its own."""
 
 
 class Unavailable(NamedTuple):
@@ -44,14 +47,26 @@ def _unpickled(game: bytes) -> Game:
 def _fingerprint_here(game: Game, source: str | Path, greedy: bool, trust: bool) -> str:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return enter(source, game, greedy=greedy, trust=trust).fingerprint
+        return pinned(source, game, greedy=greedy, trust=trust).fingerprint
+
+
+@contextlib.contextmanager
+def _free_cores() -> Iterator[int]:
+    borrowed = 0
+    while _cores.acquire(False):
+        borrowed += 1
+    try:
+        yield 1 + borrowed
+    finally:
+        for _ in range(borrowed):
+            _cores.release()
 
 
 def work(version: str, pickled_game: bytes, job: Job) -> Reply:
     """What a worker does with a job. Standard output is the main process's, for its results."""
     if version != ludarium.__version__:
         return Unavailable(None, f"they have Ludarium {ludarium.__version__}, not {version}")
-    with contextlib.redirect_stdout(sys.stderr):
+    with contextlib.redirect_stdout(sys.stderr), _cores:
         key = None
         try:
             game = _unpickled(pickled_game)
@@ -63,15 +78,16 @@ def work(version: str, pickled_game: bytes, job: Job) -> Reply:
         except Exception as error:
             return Unavailable(key, str(error))
         try:
-            return play(game, job, make_agents(game, job))
+            return play(game, job, _free_cores)
         except AgentError as error:
             return error
 
 
 class Workers(Protocol):
-    size: int
+    room: int
+    """How many jobs may be submitted and not finished."""
     losses: tuple[type[BaseException], ...]
-    """What a job's future raises when its worker has died."""
+    """What a job's future raises when its worker, or its result, is lost."""
 
     def submit(self, pickled_game: bytes, job: Job) -> Future[Reply]: ...
 
@@ -79,6 +95,7 @@ class Workers(Protocol):
         """Abandons the jobs in play."""
 
 
+@cache
 def cores() -> int:
     """How many this process may use, within the limits of its container."""
     import loky
@@ -86,8 +103,10 @@ def cores() -> int:
     return int(loky.cpu_count())
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, shared_cores: Any) -> None:
     """Leaves Ctrl-C to the main process, and ends this worker should that one be killed."""
+    global _cores
+    _cores = shared_cores
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -119,20 +138,22 @@ class LocalWorkers:
     losses: tuple[type[BaseException], ...] = (BrokenExecutor,)
 
     def __init__(self, size: int) -> None:
-        self.size, self._executor = size, self._start(size)
+        self.room = 2 * size
+        self._size = size
+        self._executor = self._start()
 
-    @staticmethod
-    def _start(size: int) -> Any:
+    def _start(self) -> Any:
         import loky
 
-        return loky.ProcessPoolExecutor(size, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD)
+        arguments = os.getpid(), loky.backend.get_context().Semaphore(self._size)
+        return loky.ProcessPoolExecutor(self._size, timeout=300, initializer=_serve, initargs=arguments, env=ONE_THREAD)
 
     def submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
         try:
             return self._submit(pickled_game, job)
         except BrokenExecutor:
             self.close()
-            self._executor = self._start(self.size)
+            self._executor = self._start()
             return self._submit(pickled_game, job)
 
     def _submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
@@ -150,19 +171,17 @@ class RayWorkers:
         self._connection.enter_context(connected(address, **({"num_cpus": size} if address == LOCAL else {})))
         import ray
 
-        self.losses: tuple[type[BaseException], ...] = (ray.exceptions.WorkerCrashedError, ray.exceptions.NodeDiedError)
+        self.losses: tuple[type[BaseException], ...] = (ray.exceptions.RayError,)
         self._task = ray.remote(num_cpus=1)(work)
         self._most = size
         self._in_play: dict[Future[Reply], Any] = {}
-        self.size = self._count()
-
-    def _count(self) -> int:
-        import ray
-
-        return self._most or max(1, int(ray.cluster_resources().get("CPU", 0)))
+        self.room = 1
 
     def submit(self, pickled_game: bytes, job: Job) -> Future[Reply]:
-        self.size = self._count()  # a cluster may grow
+        import ray
+
+        check_fits(cpus=1)  # asked each time, as a cluster may grow, or lose its nodes
+        self.room = self._most or 2 * max(1, int(ray.cluster_resources().get("CPU", 0)))
         reference = self._task.remote(ludarium.__version__, pickled_game, job)
         future: Future[Reply] = reference.future()
         self._in_play = {old: kept for old, kept in self._in_play.items() if not old.done()}

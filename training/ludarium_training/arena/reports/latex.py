@@ -2,8 +2,8 @@
 
 import re
 
-from ludarium_training.arena import sheets
-from ludarium_training.arena.results import Tournament
+from ludarium_training.arena.reports import sheets
+from ludarium_training.arena.statistics.results import Standings
 
 _ESCAPES = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -41,7 +41,7 @@ def _table(sheet: sheets.Sheet, headline: str) -> str:
     return "\n".join([r"\begin{table}", r"\centering\small", *body, rf"\caption{{{caption}}}", r"\end{table}", ""])
 
 
-def latex(result: Tournament) -> str:
+def latex(result: Standings) -> str:
     shown = [sheets.ratings(result), sheets.methods(result), sheets.payoffs(result, intervals=len(result.ratings) <= 3)]
     headline = " ".join([*(f"{caution.rstrip('.')}." for caution in sheets.cautions(result)), sheets.headline(result)])
     return "\n".join(_table(sheet, headline) for sheet in shown if sheet.rows)

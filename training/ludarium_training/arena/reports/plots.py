@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from html import escape
 
-from ludarium_training.arena.entrants import printable
-from ludarium_training.arena.results import Tournament
-from ludarium_training.arena.sheets import elo, elo_range
+from ludarium_training.arena.play.entrants import printable
+from ludarium_training.arena.reports.sheets import elo, elo_range
+from ludarium_training.arena.statistics.results import Standings
 
 WIDTH, ROW, LONGEST_LABEL = 860, 24, 36
 COLOURS = ("#1f64a8", "#d1620a", "#17855c", "#a8478c", "#8a6d00", "#4aa3d1", "#c23a3a", "#555555")
@@ -39,9 +39,9 @@ def _line(x1: float, y1: float, x2: float, y2: float, colour: str, width: float 
     return f'<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="{colour}" stroke-width="{width}"/>'
 
 
-def _dot(x: float, y: float, colour: str, result: Tournament, label: str) -> str:
+def _dot(x: float, y: float, colour: str, result: Standings, label: str) -> str:
     rating = result.ratings[label]
-    tip = escape(f"{printable(label)}: {elo(rating.rating)} ({elo_range(rating.interval)})")
+    tip = escape(f"{printable(label)}: {elo(rating.rating)} ({elo_range(rating)})")
     return f'<circle cx="{x}" cy="{y}" r="4" fill="{colour}"><title>{tip}</title></circle>'
 
 
@@ -53,20 +53,20 @@ def _grid_colour(tick: float) -> str:
     return "#ddd" if tick else "#888"
 
 
-def _bounded_values(result: Tournament, labels: Iterable[str]) -> Iterable[float]:
+def _bounded_values(result: Standings, labels: Iterable[str]) -> Iterable[float]:
     for rating in (result.ratings[label] for label in labels):
         yield rating.interval[0] if rating.unbounded in (None, "above") else rating.rating - 100
         yield rating.interval[1] if rating.unbounded in (None, "below") else rating.rating + 100
 
 
-def _ends(result: Tournament, label: str, axis: Axis) -> tuple[float, float]:
+def _ends(result: Standings, label: str, axis: Axis) -> tuple[float, float]:
     """An interval that the games leave open runs to the edge of the plot."""
     rating = result.ratings[label]
     low = axis.start if rating.unbounded in ("below", "both") else axis(rating.interval[0])
     return low, axis.end if rating.unbounded in ("above", "both") else axis(rating.interval[1])
 
 
-def ratings_plot(result: Tournament) -> str:
+def ratings_plot(result: Standings) -> str:
     left = 24 + 8 * min(LONGEST_LABEL, max(len(printable(label)) for label in result.ratings))
     x, bottom = Axis(_bounded_values(result, result.ratings), left, WIDTH - 30), ROW * len(result.ratings) + 8
     parts = [
@@ -87,13 +87,13 @@ def _steps_text(steps: float) -> str:
     return f"{steps / 1e6:g}M" if steps >= 1e6 else f"{steps / 1e3:g}k" if steps >= 1e3 else f"{steps:g}"
 
 
-def _series_name(result: Tournament, curve: list[str]) -> str:
+def _series_name(result: Standings, curve: list[str]) -> str:
     """The seeds of one method share a name, and so a colour."""
     methods = (name for name, method in result.methods.items() if curve[-1] in method.agents)
     return next(methods, curve[-1].removesuffix(f"@{result.agents[curve[-1]]['steps']}"))
 
 
-def training_plot(result: Tournament) -> str:
+def training_plot(result: Standings) -> str:
     steps = {label: result.agents[label]["steps"] for curve in result.curves for label in curve}
     left, right, top, bottom = 76, WIDTH - 30, 12, 320
     x, y = Axis(steps.values(), left, right), Axis(_bounded_values(result, steps), bottom, top)

@@ -2,9 +2,9 @@
 
 from html import escape
 
-from ludarium_training.arena import plots, sheets
-from ludarium_training.arena.entrants import printable
-from ludarium_training.arena.results import Payoff, Tournament
+from ludarium_training.arena.play.entrants import printable
+from ludarium_training.arena.reports import plots, sheets
+from ludarium_training.arena.statistics.results import Payoff, Standings
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c1c1c; background: #fff; max-width: 60rem; margin: 2rem auto;
@@ -58,7 +58,7 @@ def _heat_cell(payoff: Payoff | None, roomy: bool) -> str:
     return f'<td style="background:rgb({colour})" title="{tip}">{text}{f"<small>{interval}</small>" * roomy}</td>'
 
 
-def _heat_map(result: Tournament) -> str:
+def _heat_map(result: Standings) -> str:
     cells = {(payoff.agent, payoff.against): payoff for payoff in result.payoffs}
     roomy = len(result.ratings) <= MOST_WITH_INTERVALS
     head, body = "<th></th>", ""
@@ -73,18 +73,18 @@ def _heat_map(result: Tournament) -> str:
     return f'{_heading("Payoffs", note)}<div class="scroll">{table}</div>'
 
 
-def _record(result: Tournament) -> str:
+def _record(result: Standings) -> str:
     setting = result.setting
     versions = ", ".join(f"{name} {version}" for name, version in setting["versions"].items())
     return _heading(
         "Record",
-        f"Seed {setting['seed']}. Components {setting['components_hash']}. Every table plays the same deals, each in "
+        f"Seed {setting['seed']}. Components {setting['components_hash']}. Every lineup plays the same deals, each in "
         f"every rotation of the seats. Intervals are 95%, from {setting['replicates']:,} replicates of a Bayesian "
         f"bootstrap over deals. Ratings are a Luce model of who wins. Versions: {versions}.",
     )
 
 
-def page(result: Tournament) -> str:
+def page(result: Standings) -> str:
     title = escape(f"Ludarium arena: {sheets.table_text(result.setting)}")
     training = _heading("Rating against training steps", "One line a run, with 95% intervals.")
     parts = [

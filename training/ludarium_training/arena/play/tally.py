@@ -1,4 +1,4 @@
-"""One table's results, summed in whole numbers: the order of the games cannot matter, and memory does not grow."""
+"""One lineup's results, summed in whole numbers: the order of the games cannot matter, and memory does not grow."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludarium.core.base import MAX_SEATS
-from ludarium_training.arena.schedule import Table, members, seatings
+from ludarium_training.arena.play.schedule import Lineup, members, seatings
 
 MOST_GROUPS = 1024
 """The bootstrap reweights single deals up to this many, and beyond that this many groups of deals."""
@@ -20,13 +20,16 @@ def group_sizes(deals: int) -> NDArray[np.int64]:
 
 
 class Tally:
-    def __init__(self, table: Table, deals: int) -> None:
-        self.table, self.members = table, members(table)
+    def __init__(self, lineup: Lineup, deals: int) -> None:
+        self.lineup = lineup
+        self.members = members(lineup)
         shape = (min(deals, MOST_GROUPS), len(self.members))
-        self.won = np.zeros((*shape, len(table)), np.int64)
+        self.won = np.zeros((*shape, len(lineup)), np.int64)
         """[groups, members, seats], in parts of `WHOLE_WIN`"""
         self.scored = np.zeros(shape, np.int64)
         """[groups, members]"""
+        self.score_range = math.inf, -math.inf
+        """The lowest and the highest score of any seat in any game."""
         self.endings = np.zeros((len(self.members), 3), np.int64)
         """[members, (won alone, shared the win, lost)]"""
         self.replies = np.zeros((len(self.members), 3), np.int64)
@@ -34,13 +37,14 @@ class Tally:
 
     def add(self, deals: range, winners: NDArray[np.bool_], scores: NDArray[np.int32]) -> None:
         """Counts the games of these deals, given as in an `Outcome`."""
-        sitting = seatings(self.table, deals)
+        sitting = seatings(self.lineup, deals)
         winners, scores = winners.reshape(sitting.shape), scores.reshape(sitting.shape)
         group = (np.arange(deals.start, deals.stop) % MOST_GROUPS)[:, None, None]
         sharing = winners.sum(axis=2, keepdims=True)
-        np.add.at(self.won, (group, sitting, np.arange(len(self.table))), winners * (WHOLE_WIN // sharing))
+        np.add.at(self.won, (group, sitting, np.arange(len(self.lineup))), winners * (WHOLE_WIN // sharing))
         np.add.at(self.scored, (group, sitting), scores)
         np.add.at(self.endings, (sitting, np.where(winners, sharing > 1, 2)), 1)
+        self.score_range = min(self.score_range[0], int(scores.min())), max(self.score_range[1], int(scores.max()))
 
     def wins(self, key: str) -> NDArray[np.float64]:
         """[groups, seats]: the wins of this member."""

@@ -1,5 +1,6 @@
 """A tournament's entrants: sweeps and runs opened up, labels made unique, and training seeds grouped by method."""
 
+import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,16 +9,17 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ludarium import Game
-from ludarium.agents.lookup import BUILT_IN, split_label
+from ludarium.agents.lookup import path_named, split_label
 from ludarium.core.checks import whole_number
 from ludarium.core.wording import shown
-from ludarium_training.arena.entrants import Entrant, Given, digest, enter, printable, told_apart
-from ludarium_training.checkpoints import checkpoints_of, read_info
+from ludarium_training.arena.play.entrants import Entrant, Given, digest, enter, printable, told_apart
+from ludarium_training.checkpoints import RUN_FOLDER, CheckpointInfo, checkpoints_of, read_info
 
 Agents = Iterable[Given] | Mapping[str, Given]
 
 _NOT_THE_METHOD = ("seed", "checkpoint_every", "eval", "trust", "device", "threads")
 """The keys in which the configs of one method's runs may differ."""
+_LENGTH = "total_steps"
 
 
 class _Entry(NamedTuple):
@@ -27,10 +29,7 @@ class _Entry(NamedTuple):
 
     @property
     def path(self) -> Path | None:
-        if isinstance(self.given, os.PathLike) or (isinstance(self.given, str) and self.given not in ("", *BUILT_IN)):
-            path = os.path.expanduser(self.given)
-            return Path(path) if os.path.exists(path) else None
-        return None
+        return path_named(self.given) if isinstance(self.given, str | os.PathLike) else None
 
 
 def _labelled(agents: Agents) -> Iterator[_Entry]:
@@ -91,33 +90,52 @@ def _checkpoints(entry: _Entry, most: int | None) -> list[_Entry]:
     return [entry._replace(label=f"{entry.label.rstrip('/')}@{read_info(path).steps}", given=path) for path in saved]
 
 
-def _recipe(entrant: Entrant) -> str | None:
-    """Equal for checkpoints that were trained alike, but for the seed."""
-    if entrant.info is None:
-        return None
-    config = {key: value for key, value in entrant.info.config.items() if key not in _NOT_THE_METHOD}
-    return digest(config, entrant.info.network, entrant.info.components_hash)
+def _latest_of_its_run(source: object, info: CheckpointInfo) -> CheckpointInfo | None:
+    """A run that is resumed may change its config, so its latest checkpoint speaks for all. A lone one has no run."""
+    if isinstance(source, Path) and source.parent.name == RUN_FOLDER:
+        with contextlib.suppress(ValueError, IndexError):
+            if (latest := read_info(checkpoints_of(source.parent.parent)[-1])).seed == info.seed:
+                return latest
+    return None
 
 
-def run_of(entrant: Entrant) -> str:
-    """Equal for the checkpoints of one training run."""
-    return entrant.key.partition("#")[0] if entrant.info is None else f"{_recipe(entrant)}/{entrant.info.seed}"
+def _recipes(entrants: Sequence[Entrant]) -> dict[str, tuple[str, int]]:
+    """By a checkpoint's key: what is equal for those that were trained alike but for the seed, and its seed.
+
+    A checkpoint that was copied out of its run is taken to be of the longest run with its settings and seed.
+    """
+    found, longest = {}, defaultdict[tuple[str, int], int](int)
+    for entrant in entrants:
+        if entrant.info is not None:
+            latest = _latest_of_its_run(entrant.source, entrant.info)
+            info = latest or entrant.info
+            config = {key: value for key, value in info.config.items() if key not in (*_NOT_THE_METHOD, _LENGTH)}
+            settings, length = digest(config, info.network, info.components_hash), info.config.get(_LENGTH)
+            length = length if isinstance(length, int) else 0
+            longest[settings, info.seed] = max(longest[settings, info.seed], length)
+            found[entrant.key] = settings, info.seed, length if latest else None
+    return {
+        key: (digest(settings, length or longest[settings, seed]), seed)
+        for key, (settings, seed, length) in found.items()
+    }
 
 
-def _with_methods(entrants: Sequence[Entrant]) -> list[Entrant]:
+def _with_runs_and_methods(entrants: Sequence[Entrant]) -> list[Entrant]:
     """Groups the runs whose configs differ only in the seed, under what their labels have in common."""
+    recipes = _recipes(entrants)
     alike: defaultdict[str, list[Entrant]] = defaultdict(list)
     for entrant in entrants:
-        if entrant.method is None and (recipe := _recipe(entrant)):
-            alike[recipe].append(entrant)
+        if entrant.method is None and entrant.key in recipes:
+            alike[recipes[entrant.key][0]].append(entrant)
     methods = {entrant.key: entrant.method for entrant in entrants}
     for group in alike.values():
-        if len({run_of(entrant) for entrant in group}) > 1:
+        if len({recipes[entrant.key] for entrant in group}) > 1:
             name = os.path.commonprefix([entrant.label for entrant in group]) + "*"  # noqa: RUF071
             if name == "*" or name in methods.values():
                 name = f"seeds of {group[0].label}"
             methods |= dict.fromkeys((entrant.key for entrant in group), name)
-    return [replace(entrant, method=methods[entrant.key]) for entrant in entrants]
+    runs = {key: digest(recipe) for key, recipe in recipes.items()}
+    return [replace(entrant, method=methods[entrant.key], run=runs.get(entrant.key)) for entrant in entrants]
 
 
 def roster(
@@ -135,4 +153,4 @@ def roster(
     ]
     if len(entrants) < 2:
         raise ValueError(f"a tournament needs two agents or more, not {len(entrants)}; add one, such as heuristic")
-    return _with_methods(told_apart(entrants))
+    return _with_runs_and_methods(told_apart(entrants))

@@ -3,9 +3,11 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from ludarium_training.arena.bootstrap import Interval
+from ludarium_training.arena.statistics.bootstrap import Interval
 
 VERSION = 1
+Unbounded = Literal["above", "below", "both"] | None
+"""The side on which the games set no limit, as someone never lost or never won. Only the prior ends the interval."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class Payoff(Share):
 
 
 @dataclass(frozen=True)
-class Evaluation(Payoff):
-    """The result of `evaluate`."""
+class Match(Payoff):
+    """A payoff, with the record of how it was played."""
 
     agents: dict[str, dict[str, Any]]
     """What each agent is: for a checkpoint its hash, its track, and whether it trained against the heuristic."""
@@ -45,22 +47,18 @@ class Evaluation(Payoff):
         """What `--json` prints."""
         return {"format": "ludarium-evaluation", "version": VERSION, **asdict(self)}
 
-    def __str__(self) -> str:
-        from ludarium_training.arena.text import evaluation_text
-
-        return evaluation_text(self)
-
 
 @dataclass(frozen=True)
 class Rating:
     rating: float
     interval: Interval
-    unbounded: Literal["above", "below", "both"] | None
-    """On which side only the prior ends the interval, as the games set no limit: the agent never lost, or never won."""
+    unbounded: Unbounded
 
 
 @dataclass(frozen=True)
 class MixedTable:
+    """The games of one mixed lineup."""
+
     seats: list[str]
     games: int
     shares: dict[str, Share]
@@ -78,6 +76,7 @@ class Difference:
     p_value: float
     """Adjusted, by Holm's method, for the number of pairs."""
     significant: bool
+    unbounded: Unbounded
 
 
 @dataclass(frozen=True)
@@ -88,11 +87,12 @@ class Method:
     rating: float
     interval: Interval
     against_heuristic: Share | None
+    unbounded: Unbounded
 
 
 @dataclass(frozen=True)
-class Tournament:
-    """The result of `tournament`."""
+class Standings:
+    """All that a tournament found."""
 
     ratings: dict[str, Rating]
     """From the highest down."""
@@ -126,8 +126,3 @@ class Tournament:
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return {"format": "ludarium-tournament", "version": VERSION, **asdict(self)}
-
-    def __str__(self) -> str:
-        from ludarium_training.arena.text import tournament_text
-
-        return tournament_text(self)

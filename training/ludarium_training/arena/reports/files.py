@@ -1,0 +1,97 @@
+"""The files of a tournament's report."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from ludarium_training.arena.play import store
+from ludarium_training.arena.play.entrants import printable
+from ludarium_training.arena.reports.latex import latex
+from ludarium_training.arena.reports.page import page
+from ludarium_training.arena.statistics.results import Standings
+from ludarium_training.files import write_atomically
+
+Rows = Iterator[list[object]]
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run a name that starts like a formula; an apostrophe keeps it text."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _csv(header: str, rows: Callable[[Standings], Iterable[list[object]]]) -> Callable[[Standings], str]:
+    def text(result: Standings) -> str:
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows([header.split(), *(map(_cell, row) for row in rows(result))])
+        return buffer.getvalue()
+
+    return text
+
+
+_ABOUT = "track trained_against_heuristic steps training_seed weights_sha256"
+
+
+def _ratings(result: Standings) -> Rows:
+    for label, rating in result.ratings.items():
+        yield [label, rating.rating, *rating.interval, rating.unbounded, *map(result.agents[label].get, _ABOUT.split())]
+
+
+def _payoffs(result: Standings) -> Rows:
+    for p in result.payoffs:
+        yield [p.agent, p.against, p.win_share, *p.interval, p.mean_score, p.games, p.wins, p.draws, p.losses]
+
+
+def _mixed(result: Standings) -> Rows:
+    for number, lineup in enumerate(result.mixed, 1):
+        for label, share in lineup.shares.items():
+            yield [number, label, lineup.seats.count(label), share.win_share, *share.interval, lineup.games]
+
+
+def _seats(result: Standings) -> Rows:
+    for label, shares in result.by_seat.items():
+        for seat, share in enumerate(shares):
+            yield [label, seat, share.win_share, *share.interval]
+
+
+def _differences(result: Standings) -> Rows:
+    for gap in result.differences:
+        yield [gap.higher, gap.lower, gap.difference, *gap.interval, gap.p_value, gap.significant, gap.unbounded]
+
+
+def _methods(result: Standings) -> Rows:
+    for name, method in result.methods.items():
+        share = method.against_heuristic
+        pooled = [share.win_share, *share.interval] if share else [None] * 3
+        yield [name, len(method.agents), method.rating, *method.interval, *pooled, method.unbounded]
+
+
+PAGE = "report.html"
+FILES: dict[str, Callable[[Standings], str]] = {
+    "results.json": lambda result: json.dumps(result.as_dict(), indent=1, allow_nan=False) + "\n",
+    PAGE: page,
+    "tables.tex": latex,
+    "ratings.csv": _csv(f"agent rating low high unbounded {_ABOUT}", _ratings),
+    "payoffs.csv": _csv("agent against win_share low high mean_score games wins draws losses", _payoffs),
+    "mixed.csv": _csv("table agent seats win_share low high games", _mixed),
+    "seats.csv": _csv("agent seat win_share low high", _seats),
+    "differences.csv": _csv("higher lower difference low high p_value significant unbounded", _differences),
+    "methods.csv": _csv("method seeds rating low high win_share win_share_low win_share_high unbounded", _methods),
+}
+
+
+def check_free(folder: Path) -> None:
+    """Refuses a folder in which the report would replace files that no tournament wrote."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file; name a folder")
+    if not (folder / store.FILE).exists() and (taken := [name for name in FILES if (folder / name).exists()]):
+        raise ValueError(f"{folder} has a {taken[0]} but no stored games, so it is left alone; choose another folder")
+
+
+def write(result: Standings, folder: Path) -> None:
+    for name, make in FILES.items():
+        write_atomically(folder / name, make(result))

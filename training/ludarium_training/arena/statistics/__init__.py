@@ -1,0 +1,1 @@
+"""Statistics: from tallies to win shares, ratings and tests, with their confidence intervals."""
