@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ludarium_training.arena.bootstrap import student_quantile
+from ludarium_training.arena.statistics.pooling import over_seeds
 from ludarium_training.checkpoints import read_info
 
 from ..markup import filled, table
@@ -109,12 +109,9 @@ def runs_of(data, name, track):
 
 
 def pooled(evaluations):
-    """Student's interval over the seeds and, in quadrature, one run's own, as all of them played the same deals."""
-    shares = np.array([one["win_share"] for one in evaluations])
-    between = student_quantile(len(shares) - 1) * shares.std(ddof=1) / np.sqrt(len(shares))
-    within = np.mean([np.diff(one["interval"]) / 2 for one in evaluations])
-    mean, error = shares.mean(), np.hypot(between, within)
-    return {"win_share": mean, "interval": [max(0, mean - error), min(1, mean + error)]}
+    shares, intervals = ([one[key] for one in evaluations] for key in ("win_share", "interval"))
+    mean, interval = over_seeds(shares, intervals, limits=(0, 1))
+    return {"win_share": mean, "interval": interval}
 
 
 def finals(data):

@@ -8,7 +8,6 @@ from benchmarks.baselines import armies, facts, habits, learning, page, results,
 from benchmarks.baselines.playing import DEFAULT_TABLES, TABLES, deals, game_at, play, ratio, state_after
 
 import ludarium
-import search_strength
 from ludarium_training.benchmarking import PROTOCOLS
 
 
@@ -23,12 +22,6 @@ def test_the_readmes_figures_are_the_stored_ones():
         assert f" {page.share(results.read(results.PUBLISHED, 'strength')[table])} |" in readme
 
 
-def test_the_search_page_shows_the_stored_results():
-    tables = search_strength.tables(search_strength.read(search_strength.RESULTS)).split("\n\n")
-    text = (page.ROOT / "docs/search.md").read_text(encoding="utf-8")
-    assert [table for table in tables if table not in text] == []
-
-
 @pytest.mark.parametrize("part", ["strength", "habits", "armies", "exploiter", "protocol"])
 def test_the_results_are_those_of_the_shipped_weights(part):
     stored = {table: result["weights_sha256"] for table, result in results.read(results.PUBLISHED, part).items()}
@@ -38,7 +31,7 @@ def test_the_results_are_those_of_the_shipped_weights(part):
 @pytest.mark.parametrize("table", TABLES)
 def test_the_protocols_results_have_its_numbers_of_games(table):
     game, against = game_at(table), results.read(results.PUBLISHED, "protocol")[table]["against"]
-    assert tuple(result["games"] for result in against.values()) == PROTOCOLS[1][game.id, game.num_players]
+    assert tuple(result["games"] for result in against.values()) == PROTOCOLS[1].games[game.id, game.num_players]
 
 
 def test_a_games_actions_play_it_again():

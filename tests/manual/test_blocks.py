@@ -9,7 +9,7 @@ import auction
 import ludarium
 from ludarium.render import Replay
 from ludarium.render.pictures import scene_of
-from ludarium_training.arena import report
+from ludarium_training.arena.reports.files import FILES
 from manual import reader as readers
 from manual.pages import PAGES, ROOT, text_of
 from manual.reader import Reader, is_costly, steps
@@ -17,7 +17,7 @@ from manual.reader import Reader, is_costly, steps
 
 def names_every_key_and_file(reader):
     result, arena = reader.names["result"].as_dict(), reader.names["arena"].as_dict()
-    keys = {*result, *arena, *arena["setting"], *arena["agents"]["bot"], *arena["differences"][0], *report.FILES}
+    keys = {*result, *arena, *arena["setting"], *arena["agents"]["bot"], *arena["differences"][0], *FILES}
     assert [key for key in keys if f"`{key}`" not in text_of(reader.page)] == []
 
 
