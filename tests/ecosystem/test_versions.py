@@ -16,9 +16,22 @@ GIGABYTES = 12
 """Each environment has a torch of its own, which on Linux brings CUDA's libraries. Pip keeps the downloads too."""
 
 TESTS = [
+    "tests/contract/test_aec.py",
     "tests/contract/test_playthroughs.py",
+    "tests/core/test_components.py",
+    "tests/ecosystem/test_gymnasium.py",
+    "tests/ecosystem/test_sb3.py",
+    "tests/ecosystem/test_vector.py",
+    "tests/formats",
+    "tests/render",
+    "tests/web/test_server.py",
 ]
-"""Between them, these compile every game and use every library."""
+COMMANDS = [
+    "train game=aleph experiment=smoke eval.games=0 out=run",
+    "arena aleph run random --games 8 --workers 2 --out arena",
+    "replay arena --number 0 --save game.json",
+]
+"""With the tests, these use every library."""
 
 
 def lower_bounds(requirements):
@@ -44,8 +57,11 @@ def folder(tmp_path):
     shutil.rmtree(tmp_path / "environment", ignore_errors=True)
 
 
-def pass_the_tests(environment):
-    run(program(environment), "-m", "pytest", "--quiet", "-p", "no:cacheprovider", *TESTS, cwd=ROOT)
+def check(environment, chosen):
+    """`chosen` picks tests by name. Each game that they play must be compiled again."""
+    run(program(environment), "-m", "pytest", "--quiet", "-p", "no:cacheprovider", "-k", chosen, *TESTS, cwd=ROOT)
+    for command in COMMANDS:
+        run(program(environment, "ludarium"), *command.split(), cwd=environment)
 
 
 @pytest.mark.slow
@@ -55,11 +71,11 @@ def test_the_oldest_python_with_every_library_at_its_lower_bound(folder):
     environment = new_environment(folder, python_of(PYTHONS[0]))
     install(environment, "pytest", *(f"{name}=={version}" for name, version in lower_bounds(wanted).items()))
     install(environment, "--no-index", "--no-build-isolation", f"{ROOT}[{','.join(TRIED)}]")
-    pass_the_tests(environment)
+    check(environment, "aleph or gif")  # one game, since this Numba compiles several times more slowly
 
 
 @pytest.mark.slow
 def test_the_newest_python_with_the_newest_libraries(folder):
     environment = new_environment(folder, python_of(PYTHONS[-1]))
     install(environment, "pytest", f"{ROOT}[{','.join(TRIED)},cluster]")
-    pass_the_tests(environment)
+    check(environment, "aleph or gif or playthroughs")

@@ -178,6 +178,11 @@ def test_each_file_has_its_media_type_whatever_the_system_says(monkeypatch):
     assert client.get("/static/absent.js").status_code == client.get("/static/../server.py").status_code == 404
 
 
+@every_game
+def test_the_rules_are_sent_as_html(name):
+    assert "<h2>" in table(name)[1].get("/api/rules").json["html"]
+
+
 def test_a_replay_is_shown_at_any_step_for_any_seat():
     replay = short_replay("cetatea")
     client, states = server.replay_app(replay).test_client(), list(replay.states())
