@@ -9,7 +9,7 @@ import pytest
 import ludarium
 from ludarium.core.registry import game_ids
 from ludarium_training import extras
-from ludarium_training.arena import report
+from ludarium_training.arena.reports.files import FILES
 from ludarium_training.cli import COMMANDS, main
 
 SMALL = ["--players", "2", "--games", "3"]
@@ -127,7 +127,7 @@ def test_a_full_disk_costs_no_file(run, tmp_path, monkeypatch):
 
     command = ["arena", "alea", "random", "heuristic", *SMALL, "--out", "out"]
     run(*command)
-    before = {name: (tmp_path / "out" / name).read_bytes() for name in report.FILES}
+    before = {name: (tmp_path / "out" / name).read_bytes() for name in FILES}
     monkeypatch.setattr("os.fsync", full)
     status, _, err = run(*command, "b=random")
     assert status == 1 and err.endswith("No space left on device\n")

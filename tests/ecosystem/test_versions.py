@@ -24,8 +24,11 @@ TESTS = [
     "tests/ecosystem/test_vector.py",
     "tests/formats",
     "tests/render",
+    "tests/training",
     "tests/web/test_server.py",
 ]
+CHOSEN = "aleph or gif or test_configs or without_locks"
+"""Of those, by name. Each game that they play is compiled again, and an older Numba takes long over that."""
 COMMANDS = [
     "train game=aleph experiment=smoke eval.games=0 out=run",
     "arena aleph run random --games 8 --workers 2 --out arena",
@@ -57,8 +60,7 @@ def folder(tmp_path):
     shutil.rmtree(tmp_path / "environment", ignore_errors=True)
 
 
-def check(environment, chosen):
-    """`chosen` picks tests by name. Each game that they play must be compiled again."""
+def check(environment, chosen=CHOSEN):
     run(program(environment), "-m", "pytest", "--quiet", "-p", "no:cacheprovider", "-k", chosen, *TESTS, cwd=ROOT)
     for command in COMMANDS:
         run(program(environment, "ludarium"), *command.split(), cwd=environment)
@@ -71,11 +73,11 @@ def test_the_oldest_python_with_every_library_at_its_lower_bound(folder):
     environment = new_environment(folder, python_of(PYTHONS[0]))
     install(environment, "pytest", *(f"{name}=={version}" for name, version in lower_bounds(wanted).items()))
     install(environment, "--no-index", "--no-build-isolation", f"{ROOT}[{','.join(TRIED)}]")
-    check(environment, "aleph or gif")  # one game, since this Numba compiles several times more slowly
+    check(environment)
 
 
 @pytest.mark.slow
 def test_the_newest_python_with_the_newest_libraries(folder):
     environment = new_environment(folder, python_of(PYTHONS[-1]))
     install(environment, "pytest", f"{ROOT}[{','.join(TRIED)},cluster]")
-    check(environment, "aleph or gif or playthroughs")
+    check(environment, f"{CHOSEN} or playthroughs")

@@ -10,7 +10,7 @@ import ludarium
 from ludarium.games.alea.show.text import AleaNarrator
 from ludarium.render import Picture, Replay
 from ludarium_training import evaluate
-from ludarium_training.arena.store import stored_games
+from ludarium_training.arena import stored_games
 from ludarium_training.cli import main
 from watched_games import every_game, random_replay, short_game, short_replay
 

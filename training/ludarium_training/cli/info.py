@@ -13,8 +13,8 @@ from ludarium.agents.lookup import ALIASES, BUILT_IN, OTHER_FORMS
 from ludarium.core.engine import REWARDS
 from ludarium.core.game import engine_of
 from ludarium.core.registry import game_ids
-from ludarium_training.arena.sheets import Sheet
-from ludarium_training.arena.text import sheet_text
+from ludarium_training.arena.reports.sheets import Sheet
+from ludarium_training.arena.reports.text import sheet_text
 from ludarium_training.cli import options
 
 DESCRIPTION = """\

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from ludarium.render import Replay
-from ludarium_training.arena.entrants import printable
-from ludarium_training.arena.store import stored_games, stored_table
+from ludarium_training.arena.play.entrants import printable
+from ludarium_training.arena.play.store import stored_games, stored_table
 from ludarium_training.cli import options, serving
 from ludarium_training.extras import require
 
