@@ -35,6 +35,7 @@ SAVED_AGAIN = {
     "old mac": lambda text: text.replace("\r\n", "\r"),
     "scientific": lambda text: text.replace("1230000", "1.23E+06").replace("500", "500.0").replace("e-05", "E-05"),
     "thousands": lambda text: text.replace("12000", '"12,000"'),
+    "capitals, grouped": lambda text: text.upper().replace("1230000", '"1,230,000.00"').replace("12000", "12 000"),
     "quoted": lambda text: re.sub(r"[^,\r\n]+", r'"\g<0>"', text),
     "title": lambda text: "sep=,\r\nMy steps so far\r\n" + text + ",,,\r\nmean,3\r\n",
     "sorted, with no last line end": lines(lambda rows: [rows[0], *rows[:0:-1]]),

@@ -18,7 +18,8 @@ from ludarium_training.networks.loading import Tensors
 
 
 class DivergedError(ValueError):
-    """Says which numbers of training are not finite."""
+    def __str__(self) -> str:
+        return f"training has diverged: {self.args[0]}"
 
 
 class LiveGames:

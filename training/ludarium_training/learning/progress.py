@@ -10,6 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from ludarium_training.files import write_atomically
+from ludarium_training.learning.config import THOUSANDS
 
 CSV_FILE, PENDING_FILE = "progress.csv", "progress.pending.csv"
 COLUMNS = (
@@ -49,8 +50,8 @@ def _text_of(rows: list[Row], *, header: bool = True) -> str:
 
 
 def _rows_in(text: str) -> list[Row]:
-    """The header's line tells the delimiter. A decimal comma becomes a point."""
-    header = re.search(r'^.*?(?:([,;\t])[" ]*steps\b|\bsteps[" ]*([,;\t]))', text.replace("\r", "\n"), re.MULTILINE)
+    """The header's line tells the delimiter."""
+    header = re.search(r'(?im)^.*?(?:([,;\t])[" ]*steps\b|\bsteps[" ]*([,;\t]))', text.replace("\r", "\n"))
     if header is None:
         return []
     lines = text[header.start() :].splitlines()
@@ -58,16 +59,23 @@ def _rows_in(text: str) -> list[Row]:
     if records and len(records[-1]) < len(names) and not text.endswith("\n"):
         records.pop()  # cut short by a kill
     cells = (zip(names, record, strict=False) for record in records)
-    return [{name.strip(): cell.strip().replace(",", ".") for name, cell in row} for row in cells]
+    return [{name.strip().lower(): _plain_number(cell.strip()) for name, cell in row} for row in cells]
+
+
+def _plain_number(cell: str) -> str:
+    """With a decimal point, and without marks between thousands. Alone, the mark in 1,234 is read as a decimal one."""
+    if re.fullmatch(r"-?[0-9]{1,3}([.,])[0-9]{3}(\1[0-9]{3})+", cell):
+        return re.sub("[.,]", "", cell)
+    return re.sub(r"['\s](?=[0-9]{3})|[.,](?=[0-9]{3}[.,])", "", cell).replace(",", ".")
 
 
 def _rows_up_to(text: str, steps: int) -> list[Row]:
-    """Later rows describe work that was lost. A spreadsheet may have written 1234567 as 1.234.567 or as 1.23E+06."""
+    """Later rows describe work that was lost. A spreadsheet may have written 123456 as 123.456 or as 1.23E+05."""
     kept = []
     for row in _rows_in(text):
         written = row.get("steps", "").upper()
-        if re.fullmatch(r"[0-9]{1,3}([.'\s][0-9]{3})+", written):
-            written = re.sub("[^0-9]", "", written)
+        if re.fullmatch(THOUSANDS, written):
+            written = written.replace(".", "")
         if re.fullmatch(r"[0-9]{1,15}(\.[0-9]*)?(E\+?[0-9]{1,2})?", written):
             number = Decimal(written)
             rounding = Decimal("0.5").scaleb(int(number.as_tuple().exponent))

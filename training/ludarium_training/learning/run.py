@@ -165,8 +165,8 @@ def _explained(run: Path) -> Iterator[None]:
         yield
     except DivergedError as error:
         good = latest_checkpoint(run)
-        kept = f"The last good checkpoint is {good}" if good else "There is no checkpoint yet"
-        raise ValueError(f"{run} diverged: {error}. {kept}. Start a new run with a lower ppo.learning_rate") from None
+        kept = f"The last good checkpoint is {good}" if good else f"{run} has no checkpoint yet"
+        raise ValueError(f"{error}. {kept}. Start a new run with a lower ppo.learning_rate") from None
     except (KeyboardInterrupt, OSError) as error:
         error.add_note(f'\nTo go on from the last checkpoint: ludarium train "out={run}" resume=true')
         raise
