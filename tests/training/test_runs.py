@@ -184,12 +184,13 @@ def test_self_play_learns_to_play_every_seat(tmp_path, action_features):
 def test_a_versioned_name_trains_as_the_bare_one(tmp_path):
     def naming(suffix):
         others = f"opponents.others=[{{agent:heuristic{suffix},share:0.5}}]"
-        return [*SMALL, "total_steps=200", f"init=pretrained{suffix}", others, f"eval.against=heuristic{suffix}"]
+        return ["experiment=smoke", "eval.games=0", "total_steps=200", f"init=pretrained{suffix}", others]
 
     bare, versioned = (train(*naming(suffix), f"out={tmp_path / f'run{suffix}'}") for suffix in ("", "-v0"))
     one, other = (read_info(checkpoints_of(run)[-1]) for run in (bare, versioned))
     assert one.model_dump(exclude={"cpu_seconds"}) == other.model_dump(exclude={"cpu_seconds"})
-    assert train(*naming("-v0"), f"out={bare}", "resume=true") == bare
+    assert train(*naming("-v0"), "eval.against=heuristic-v0", f"out={bare}", "resume=true") == bare
+    assert json.loads((bare / "run.json").read_text())["config"]["eval"]["against"] == "heuristic"
 
 
 @pytest.mark.parametrize("number", [errno.ENOLCK, errno.EOPNOTSUPP])

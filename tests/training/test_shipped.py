@@ -46,7 +46,8 @@ def test_its_experiment_has_the_config_that_made_it(folder):
 def test_pretrained_is_no_path_and_can_be_fine_tuned(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "pretrained").mkdir()
-    run = train("experiment=smoke", "init=pretrained", "network=mlp", "total_steps=1", "eval.games=0", "out=run")
+    with pytest.warns(UserWarning, match="network=mlp has no effect"):
+        run = train("experiment=smoke", "init=pretrained", "network=mlp", "total_steps=1", "eval.games=0", "out=run")
     assert read_info(find_checkpoint(run)).network == read_info(SHIPPED / "alea-4").network
 
 

@@ -48,7 +48,9 @@ def run(argv: list[str]) -> int:
         return 0
     if len(jobs) > 1 or args.cluster is not None:  # so that a sweep's last job does not fail hours in
         for job in jobs.values():
-            check(validated(job if args.cluster is None else job | {"device": "cpu"}))
+            config = validated(job)
+            has_gpu_elsewhere = args.cluster is not None and config.device.startswith(("auto", "cuda"))
+            check(config.model_copy(update={"device": "cpu"}) if has_gpu_elsewhere else config)
     with contextlib.ExitStack() as stack:
         if args.multirun and (unplaced := [name for name, job in jobs.items() if job["out"] is None]):
             root = stack.enter_context(tentative_folder("sweep"))

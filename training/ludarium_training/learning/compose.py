@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from ludarium_training.learning.composer import Composer, composer
 from ludarium_training.learning.config import Config, validated
 from ludarium_training.learning.folder import check_unchanged, folder_of, stored_config
-from ludarium_training.learning.overrides import alternatives, choosing_game
+from ludarium_training.learning.overrides import alternatives, choosing_game, key_of
 from ludarium_training.networks.loading import OUR_NETWORKS
 
 Job = dict[str, Any]
@@ -73,6 +74,9 @@ def named_jobs(
             if name in jobs:
                 raise ValueError("two jobs of this sweep would share a folder; give each value once")
             job = files.compose(overrides)
+            replaced = [one for one in overrides if key_of(one).startswith("network") or one == "action_features=true"]
+            if job.get("init") and replaced:
+                warnings.warn(f"{replaced[0]} has no effect, as init brings its own network", stacklevel=2)
             if sweep and (root := validated(job).out) is not None:
                 job["out"] = str(Path(root, name))
             jobs[name] = _resumed(job, overrides, files)
