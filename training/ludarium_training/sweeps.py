@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ludarium_training.cluster import connected
+from ludarium_training.cluster import check_fits, connected
 from ludarium_training.files import new_folder
+from ludarium_training.learning.config import validated
 from ludarium_training.learning.run import train
 
 Config = dict[str, Any]
@@ -25,6 +26,12 @@ def _train_there(config: Config, working_folder: str) -> Path | str:
         return str(error)
 
 
+def _needs(job: Config, *, has_gpus: bool) -> tuple[int, int]:
+    """A job's CPUs and GPUs."""
+    config = validated(job)
+    return config.threads, int(config.device.startswith("cuda") or (config.device == "auto" and has_gpus))
+
+
 def train_on_cluster(configs: Sequence[Config], address: str) -> Iterator[Path]:
     """Gives each run's folder as it ends. The caller has checked that no `out` holds another run.
 
@@ -34,12 +41,14 @@ def train_on_cluster(configs: Sequence[Config], address: str) -> Iterator[Path]:
     with connected(address):
         import ray
 
-        task, has_gpus, running = ray.remote(max_calls=1)(_train_there), "GPU" in ray.cluster_resources(), {}
-        for config in configs:
+        needs = [_needs(config, has_gpus="GPU" in ray.cluster_resources()) for config in configs]
+        for cpus, gpus in set(needs):
+            check_fits(cpus, gpus)
+        task = ray.remote(max_calls=1)(_train_there)
+        running = {}
+        for config, (cpus, gpus) in zip(configs, needs, strict=True):
             out = str(new_folder("run") if config["out"] is None else config["out"])
-            gpus = int(config["device"].startswith("cuda") or (config["device"] == "auto" and has_gpus))
-            sized = task.options(num_cpus=int(config["threads"]), num_gpus=gpus)
-            running[sized.remote(config | {"out": out}, os.getcwd())] = out
+            running[task.options(num_cpus=cpus, num_gpus=gpus).remote(config | {"out": out}, os.getcwd())] = out
         while running:
             (finished,), _ = ray.wait(list(running))
             out = running.pop(finished)
