@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ludarium import Game
 from ludarium.core.formats import read_stored
@@ -99,10 +99,6 @@ def shipped_checkpoint(game: Game) -> Path:
         tables = ", ".join(sorted(path.parent.name for path in shipped.glob(f"*/{INFO_FILE}")))
         raise ValueError(f"there is no {PRETRAINED} agent for {game.id} for {game.num_players}, only for {tables}")
     return folder
-
-
-def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
-    return read_stored(path, RootModel[dict[str, Any]], kind, newest).root
 
 
 def read_info(folder: Path) -> CheckpointInfo:

@@ -1,3 +1,0 @@
-from ludarium_training.learning.compose import compose_jobs
-
-__all__ = ["compose_jobs"]

@@ -1,3 +1,0 @@
-from ludarium_training.learning.run import train
-
-__all__ = ["train"]
