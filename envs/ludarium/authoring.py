@@ -4,7 +4,7 @@ from ludarium.core.base import EVERYONE, NOBODY, OVER, Position, Setup, emit, pl
 from ludarium.core.definition import ActionFeatures, Bot, Definition, Guide, Narrator, Rules
 from ludarium.core.document import ComponentsError
 from ludarium.core.game import Game, View
-from ludarium.core.intrinsics import natural
+from ludarium.core.intrinsics import count_bits, lowest_bit, natural
 from ludarium.core.jit import assign, clear, inlined, kernel, scratch
 from ludarium.core.layout import OBSERVATION_BOUND, Block, Span, at, column_of, locate, row_of, within
 from ludarium.core.record import Array, Record, Small
@@ -44,6 +44,7 @@ __all__ = [
     "below",
     "clear",
     "column_of",
+    "count_bits",
     "counted",
     "derive",
     "draw",
@@ -55,6 +56,7 @@ __all__ = [
     "listed",
     "listing",
     "locate",
+    "lowest_bit",
     "natural",
     "one_of",
     "place_of",

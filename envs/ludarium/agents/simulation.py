@@ -11,7 +11,8 @@ from ludarium.agents.race import LEAST_TRIALS, SURE, Race, count_trial, line_up,
 from ludarium.core.base import OVER, reseed
 from ludarium.core.definition import Bot, Guide, Rules
 from ludarium.core.jit import assign, clear, entry, kernel
-from ludarium.core.loops import A, Loop, list_legal, new_stream
+from ludarium.core.loops import A, Loop, new_stream
+from ludarium.core.masks import list_legal
 from ludarium.core.record import Array, Record
 from ludarium.core.stream import Stream, below, bits, mix, uniform
 

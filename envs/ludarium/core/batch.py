@@ -14,7 +14,6 @@ from ludarium.core.game import Game, State, View, engine_of, positions_of
 from ludarium.core.loops import DEAL, PLAY, REFRESH
 from ludarium.core.positions import IllegalActionError, Positions, Restarts, Rows
 from ludarium.core.stream import checked_seed, derive
-from ludarium.core.threads import Team
 from ludarium.core.wording import shown
 
 
@@ -53,9 +52,9 @@ class Batch:
     ) -> None:
         size = whole_number("a batch's size", size, 1)
         self.game, self.size = game, size
-        self._team = Team(whole_number("threads", threads, 1))
         self._seed = None if seed is None else checked_seed(seed)
         self._positions = Positions.vacant(engine_of(game), size, record=record)
+        self._positions.threads = whole_number("threads", threads, 1)
         by_seat = (size, game.num_players)
         self._step = Step(  # only ever written, so whatever a caller does to these arrays changes no game
             seat=self._positions.seats.copy(),
@@ -118,7 +117,7 @@ class Batch:
         chosen = positions.checked_rows(rows)
         numbers = whole_numbers("actions", actions, len(chosen))
         with positions.lock:
-            if positions.seats.min() == OVER:
+            if not positions.all_active():
                 active = positions.seats[chosen] != OVER
                 chosen, numbers = chosen[active], numbers[active]
             try:
@@ -177,7 +176,7 @@ class Batch:
         step.seat[rows], step.observation[rows], step.action_mask[rows], step.active[rows] = OVER, 0, False, False
 
     def _run(self, rows: Rows, mode: int, values: NDArray[np.int64]) -> Step:
-        self._positions.step(rows, mode, values, self._restarts, self._step, self._team)
+        self._positions.step(rows, mode, values, self._restarts, self._step)
         return self._step
 
     # OLD NAMES

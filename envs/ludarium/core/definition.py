@@ -60,6 +60,8 @@ class Bot(Generic[S, B]):
     """A JSON file: number of players -> constant -> value."""
     choose: Callable[[S, B, Array[int], Any, Stream], int]
     """Picks one of the legal actions, given its constants and a stream of its own. It leaves the position alone."""
+    draws: Callable[[S, B, Array[int], Any], int] | None = None
+    """How many numbers `choose` takes from its stream here. With this, a batch's threads share the bot's work."""
 
 
 @dataclass(frozen=True)

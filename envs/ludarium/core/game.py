@@ -311,13 +311,12 @@ class View:
     def legal(self) -> LegalActions:
         """As `action_features`, but `features` has no columns, and so costs nothing."""
         with self._selection as positions:
-            rows, actions = positions.legal(self._selection.rows)
-        return LegalActions(rows, actions, np.zeros((len(rows), 0), np.float32))
+            return LegalActions(*positions.legal(self._selection.rows, features=False))
 
     def action_features(self) -> LegalActions:
         """`(row, action, features)` for the legal actions only: numbers that each seat could work out itself."""
         with self._selection as positions:
-            return LegalActions(*positions.features(self._selection.rows))
+            return LegalActions(*positions.legal(self._selection.rows, features=True))
 
     # OLD NAMES
     def _legal(self, *, features: bool) -> LegalActions:

@@ -1,13 +1,12 @@
 """Loops over masks, the same for every game. Each is compiled when first needed."""
 
 from functools import cache
-from typing import Any
-
-import numpy as np
 
 from ludarium.core.jit import entry
-from ludarium.core.loops import A, Loop, list_legal, new_stream, random_legal
-from ludarium.core.stream import mix
+from ludarium.core.loops import QUICK_LOT, A, Loop, new_stream
+from ludarium.core.masks import count_legal, list_legal, random_legal
+from ludarium.core.stream import start_at
+from ludarium.core.threads import new_share, next_index
 
 
 def _first_illegal(masks: A, rows: A, actions: A) -> int:
@@ -18,26 +17,27 @@ def _first_illegal(masks: A, rows: A, actions: A) -> int:
     return -1
 
 
-def _sample_legal(masks: A, rows: A, seed: Any, out: A) -> None:
-    """Writes a uniformly random legal action for each row, or 0 where there is none."""
-    stream = new_stream()
-    stream.counter = mix(np.uint64(seed))
+def _sample_legal(job: A, bell: A, role: int, masks: A, rows: A, seed: int, out: A) -> None:
+    """Writes a uniformly random legal action for each row, which must have one. Each takes one number of a stream."""
+    share, stream = new_share(), new_stream()
+    while next_index(share, job, bell, role, len(rows), 2 * QUICK_LOT):
+        start_at(stream, seed, share.index)
+        out[share.index] = random_legal(masks[rows[share.index]], stream)
+
+
+def _count_actions(masks: A, rows: A, starts: A) -> int:
+    """Writes where each row's legal actions start if all are put end to end, and then their number."""
+    starts[0] = 0
     for index in range(len(rows)):
-        out[index] = random_legal(masks[rows[index]], stream)
+        starts[index + 1] = starts[index] + count_legal(masks[rows[index]])
+    return int(starts[len(rows)])
 
 
-def _list_actions(masks: A, rows: A, owners: A, actions: A) -> None:
+def _list_actions(masks: A, rows: A, starts: A, owners: A, actions: A) -> None:
     """Writes the legal actions of all rows end to end, and the index in `rows` that each belongs to."""
-    end = 0
     for index in range(len(rows)):
-        count = list_legal(masks[rows[index]], actions[end:])
-        owners[end : end + count].fill(index)
-        end += count
-
-
-@cache
-def list_actions() -> Loop:
-    return entry(_list_actions)
+        list_legal(masks[rows[index]], actions[starts[index] :])
+        owners[starts[index] : starts[index + 1]].fill(index)
 
 
 @cache
@@ -48,3 +48,13 @@ def first_illegal() -> Loop:
 @cache
 def sample_legal() -> Loop:
     return entry(_sample_legal)
+
+
+@cache
+def count_actions() -> Loop:
+    return entry(_count_actions)
+
+
+@cache
+def list_actions() -> Loop:
+    return entry(_list_actions)

@@ -1,7 +1,8 @@
 """The loops that run a game's kernels over many positions, written once and compiled when first needed.
 
 Every loop takes the array of positions, a one-element array holding the box (passing a bare record costs 2 µs a
-call), and the rows to work on. None of them checks its input: `Positions` does.
+call), and the rows to work on. None of them checks its input: `Positions` does. Those that begin with `job`, `bell`
+and `role` can be shared among threads.
 """
 
 from collections.abc import Callable
@@ -13,10 +14,12 @@ from numpy.typing import NDArray
 
 from ludarium.core.base import MAX_SEATS, OVER, Reward, reseed
 from ludarium.core.definition import ActionFeatures, Bot, Rules
-from ludarium.core.intrinsics import eight_flags, prefetch
+from ludarium.core.intrinsics import natural, prefetch
 from ludarium.core.jit import assign, clear, entry, inlined, kernel, scratch
+from ludarium.core.masks import list_legal, random_legal
 from ludarium.core.record import Array, Record
-from ludarium.core.stream import Stream, below, bits, mix, numbered_seed
+from ludarium.core.stream import Stream, bits, numbered_seed, start_at
+from ludarium.core.threads import new_share, next_index
 
 A = NDArray[Any]
 Loop = Callable[..., Any]
@@ -24,8 +27,8 @@ Loop = Callable[..., Any]
 PLAY, DEAL, REFRESH = range(3)
 """What `advance` does before it writes the mask: apply an action, start from a seed, or nothing."""
 
-RUNNING_SUM = 0x0101010101010101
-"""Multiplying eight flags by this gives, in each byte, how many are set up to that one."""
+QUICK_LOT, SLOW_LOT = 32, 8
+"""How many rows a thread takes at a time: for steps, and for features or the heuristic."""
 
 new_stream = scratch(Stream)
 
@@ -35,16 +38,6 @@ class Standings(Record):
 
 
 new_standings = scratch(Standings)
-
-
-@kernel
-def list_legal(mask: Array[bool], actions: Array[int]) -> int:
-    """Writes the legal actions at the start of `actions`, which is longer than the mask, and counts them."""
-    count = 0
-    for action in range(len(mask)):
-        actions[count] = action
-        count += mask[action]
-    return count
 
 
 @inlined
@@ -59,32 +52,6 @@ def fetch_next(states: A, rows: A, index: int) -> None:
     """A batch's positions do not fit the nearest caches, so the next is loaded while this one is worked on."""
     if index + 1 < len(rows):
         prefetch(states[rows[index + 1]])
-
-
-@kernel
-def count_of_eight(flags: int) -> int:
-    return flags * RUNNING_SUM >> 56 & 0xFF
-
-
-@kernel
-def random_legal(mask: Array[bool], stream: Stream) -> int:
-    """A uniformly random legal action, or 0 if there is none. It reads the mask eight actions at a time."""
-    whole, count = len(mask) // 8, 0
-    for eight in range(whole):
-        count += count_of_eight(eight_flags(mask, 8 * eight))
-    rest = 0
-    for index in range(len(mask) % 8):
-        rest |= int(mask[8 * whole + index]) << 8 * index
-    count += count_of_eight(rest)
-    if count == 0:
-        return 0
-    ticket, start = below(stream, count), 0
-    while start < 8 * whole and ticket >= count_of_eight(eight_flags(mask, start)):
-        ticket -= count_of_eight(eight_flags(mask, start))
-        start += 8
-    sums = (eight_flags(mask, start) if start < 8 * whole else rest) * RUNNING_SUM
-    passed = (sums + (15 - ticket) * RUNNING_SUM) >> 4 & RUNNING_SUM  # 1 in each byte whose sum exceeds the ticket
-    return start + 8 - count_of_eight(passed)
 
 
 @kernel
@@ -219,12 +186,14 @@ class Loops:
         move_on, settle, observe = self._move_on, self._settle, self.rules.observe
 
         def step(
+            job: A, bell: A, role: int,
             states: A, boxes: A, rows: A, mode: int, values: A, masks: A, seats: A, restarts: A, key: int, deals: A,
             seat: A, observation: A, action_mask: A, done: A, rewards: A, scores: A, shares: A, active: A,
         ) -> None:  # fmt: skip
-            box = boxes[0]
-            for index in range(len(rows)):
-                row = rows[index]
+            box, share = boxes[0], new_share()
+            while next_index(share, job, bell, role, len(rows), QUICK_LOT):
+                index = natural(share.index)
+                row = natural(rows[index])
                 state, mask, shown, out = states[row], masks[row], action_mask[row], observation[row]
                 fetch_next(states, rows, index)
                 task, value = mode, values[index]
@@ -291,37 +260,70 @@ class Loops:
 
     @cached_property
     def features(self) -> Loop:
-        """Fills a blank record for each of the actions that `Positions.legal` lists."""
+        """Lists the legal actions, as `list_actions` does, and fills a record for each."""
         assert self._features is not None
         fill = self._features.fill
 
-        def features(states: A, boxes: A, rows: A, owners: A, actions: A, out: A) -> None:
-            begin = 0
-            for end in range(1, len(owners) + 1):
-                if end == len(owners) or owners[end] != owners[begin]:
-                    fill(states[rows[owners[begin]]], boxes[0], actions[begin:end], out[begin:end])
-                    begin = end
+        def features(
+            job: A, bell: A, role: int, states: A, boxes: A, rows: A, masks: A, starts: A, owners: A, actions: A, out: A
+        ) -> None:
+            share = new_share()
+            while next_index(share, job, bell, role, len(rows), SLOW_LOT):
+                row, begin, end = rows[share.index], starts[share.index], starts[share.index + 1]
+                fetch_next(states, rows, share.index)
+                for place in range(begin, end):
+                    owners[natural(place)] = share.index
+                    clear(out[natural(place)])
+                if list_legal(masks[row], actions[begin:end]):
+                    fill(states[row], boxes[0], actions[begin:end], out[begin:end])
 
-        return entry(features, f"the action features of {self.title}")
+        return entry(features, f"the action features of {self.title}", disjoint=True)
 
     @cached_property
     def choose(self) -> Loop:
-        """Writes the bot's choice for each row, made with the constants `constants[which[index]]`."""
+        """Writes the bot's choice for each row, made with the constants `constants[which[index]]`.
+
+        All rows draw from one stream, in their order. So threads must be told how many numbers are `taken` before each
+        row. `rooms` has a row of working space for each thread.
+        """
         assert self._bot is not None
         choose_one = self._bot.choose
 
-        def choose(states: A, boxes: A, rows: A, masks: A, constants: A, which: A, seed: int, legal: A, out: A) -> None:
-            stream = new_stream()
-            stream.counter = mix(np.uint64(seed))
-            for index in range(len(rows)):
-                count = list_legal(masks[rows[index]], legal)
+        def choose(
+            job: A, bell: A, role: int,
+            states: A, boxes: A, rows: A, masks: A, constants: A, which: A, rooms: A, seed: int, taken: A, out: A,
+        ) -> None:  # fmt: skip
+            share, stream, legal = new_share(), new_stream(), rooms[max(role, 0)]
+            start_at(stream, seed, 0)
+            while next_index(share, job, bell, role, len(rows), SLOW_LOT):
+                index, row = share.index, rows[share.index]
+                fetch_next(states, rows, index)
+                if len(taken):
+                    start_at(stream, seed, taken[index])
+                count = list_legal(masks[row], legal)
                 if count > 1:
-                    state = states[rows[index]]
-                    out[index] = choose_one(state, boxes[0], legal[:count], constants[which[index]], stream)
+                    out[index] = choose_one(states[row], boxes[0], legal[:count], constants[which[index]], stream)
                 else:
                     out[index] = legal[0] if count else 0
 
-        return entry(choose, f"the heuristic of {self.title}")
+        return entry(choose, f"the heuristic of {self.title}", disjoint=True)
+
+    @cached_property
+    def count_draws(self) -> Loop:
+        """Writes how many numbers `choose` takes for each row."""
+        assert self._bot is not None and self._bot.draws is not None
+        draws = self._bot.draws
+
+        def count_draws(
+            job: A, bell: A, role: int, states: A, boxes: A, rows: A, masks: A, constants: A, which: A, rooms: A, out: A
+        ) -> None:
+            share, legal = new_share(), rooms[max(role, 0)]
+            while next_index(share, job, bell, role, len(rows), SLOW_LOT):
+                index, row = share.index, rows[share.index]
+                count = list_legal(masks[row], legal)
+                out[index] = draws(states[row], boxes[0], legal[:count], constants[which[index]]) if count > 1 else 0
+
+        return entry(count_draws, f"the heuristic of {self.title} for threads")
 
 
 loops_for = cache(Loops)

@@ -10,11 +10,11 @@ from ludarium.core.base import MAX_SEATS, OVER
 from ludarium.core.engine import Engine
 from ludarium.core.episodes import new_episodes
 from ludarium.core.events import Entry, Event, emitted, told
-from ludarium.core.generic_loops import first_illegal, list_actions, sample_legal
-from ludarium.core.loops import DEAL, PLAY, REFRESH, Loop
+from ludarium.core.generic_loops import count_actions, first_illegal, list_actions, sample_legal
+from ludarium.core.loops import DEAL, PLAY, QUICK_LOT, REFRESH, SLOW_LOT, Loop
 from ludarium.core.record import duplicate, raw, zeros
 from ludarium.core.stream import numbered_seeds
-from ludarium.core.threads import Lock, Team
+from ludarium.core.threads import Lock, is_shared, share_out
 from ludarium.core.wording import shown
 
 Numbers = NDArray[np.int64]
@@ -23,6 +23,7 @@ Rows = Numbers
 
 FIRST = np.zeros(1, np.int64)
 _NAMED_IN_ERRORS = 40
+_APART = 16  # numbers between the threads' working spaces, so that they share no cache line
 
 
 class IllegalActionError(ValueError):
@@ -66,6 +67,8 @@ class Positions:
         self.moves = 0
         """Rises with each change, which is how a view knows that it is out of date."""
         self.lock = Lock()
+        self.threads = 1
+        """How many share a step, the features and the compiled agents' choices."""
 
     @classmethod
     def vacant(cls, engine: Engine, size: int, *, record: bool = False) -> Self:
@@ -186,7 +189,7 @@ class Positions:
                 self.logs[row] = []
             self.logs[row] += emitted(self.records, row, move)
 
-    def step(self, rows: Rows, mode: int, values: Numbers, restarts: Restarts, step: Any, team: Team) -> None:
+    def step(self, rows: Rows, mode: int, values: Numbers, restarts: Restarts, step: Any) -> None:
         """Moves these rows on, deals again where they restart, and writes what came of it into a `Step`."""
         if mode == PLAY:
             self.check_legal(rows, values)
@@ -195,11 +198,10 @@ class Positions:
             results.fill(0)
 
         def run(rows: Rows, mode: int, values: Numbers, restarts: Restarts) -> None:
-            moving = self.records, self.engine.boxes, rows, mode, values, self.masks, self.seats
-            self.engine.loops.step(*moving, *restarts, *step)
+            self._share(self.engine.loops.step, QUICK_LOT, rows, mode, values, self.masks, self.seats, *restarts, *step)
 
         if self.logs is None:
-            team.share_out(len(rows), lambda part: run(rows[part], mode, values[part], restarts))
+            run(rows, mode, values, restarts)
         else:  # events are collected in Python, so the loop only reports
             never = restarts._replace(wanted=np.zeros_like(restarts.wanted))
             self._advance(rows, mode, values)
@@ -210,6 +212,9 @@ class Positions:
         self.name_episodes((step.done & restarts.wanted).nonzero()[0] if mode == PLAY else rows)
 
     # Readings. Each gives new arrays, with an entry for each of `rows`.
+
+    def all_active(self) -> bool:
+        return self.seats.item(self.seats.argmin()) != OVER  # a quarter of the time of `min`
 
     def legal_actions(self, row: int) -> list[int]:
         return list(self.masks[row].nonzero()[0].tolist())
@@ -239,24 +244,27 @@ class Positions:
         self.engine.loops.results(self.records, self.engine.boxes, rows, scores, shares, rewards)
         return scores, shares, rewards
 
-    def legal(self, rows: Rows) -> tuple[Numbers, Numbers]:
-        """The legal actions end to end, after the index in `rows` that each belongs to."""
-        count = np.count_nonzero(self.masks[rows])
-        owners, actions = np.empty(count, np.int64), np.empty(count + 1, np.int64)
-        list_actions()(self.masks, rows, owners, actions)
-        return owners, actions[:count]
-
-    def features(self, rows: Rows) -> tuple[Numbers, Numbers, NDArray[np.float32]]:
-        """As `legal`, with each action's features."""
-        engine, (owners, actions) = self.engine, self.legal(rows)
-        values = np.zeros((len(actions), len(engine.action_feature_names)), np.float32)
-        if features := engine.definition.features:
-            self.run(engine.loops.features, rows, owners, actions, values.reshape(-1).view(features.record.DTYPE))
+    def legal(self, rows: Rows, *, features: bool) -> tuple[Numbers, Numbers, NDArray[np.float32]]:
+        """For each legal action: the index in `rows` that it belongs to, its number and, if wanted, its features."""
+        engine, starts = self.engine, np.empty(len(rows) + 1, np.int64)
+        count = count_actions()(self.masks, rows, starts)
+        owners, actions = np.empty(count, np.int64), np.empty(count, np.int64)
+        values = np.empty((count, len(engine.action_feature_names) if features else 0), np.float32)
+        if features and engine.definition.features:
+            records = values.reshape(-1).view(engine.definition.features.record.DTYPE)
+            self._share(engine.loops.features, SLOW_LOT, rows, self.masks, starts, owners, actions, records)
+        else:
+            list_actions()(self.masks, rows, starts, owners, actions)
         return owners, actions, values
 
     def random_actions(self, rows: Rows, seed: int) -> Numbers:
+        """It is 0 where a game is over."""
+        if not self.all_active() and not (live := self.seats[rows] != OVER).all():
+            actions = np.zeros(len(rows), np.int64)
+            actions[live] = self.random_actions(rows[live], seed)
+            return actions
         actions = np.empty(len(rows), np.int64)
-        sample_legal()(self.masks, rows, seed, actions)
+        share_out(sample_legal(), self.threads, len(rows) // (4 * QUICK_LOT), self.masks, rows, seed, actions)
         return actions
 
     def heuristic_actions(self, rows: Rows, constants: NDArray[Any], which: Numbers | None, seed: int) -> Numbers:
@@ -265,8 +273,13 @@ class Positions:
             which = np.zeros(len(rows), np.int64)
         elif len(which) != len(rows) or not np.isin(which, range(len(constants))).all():
             raise ValueError(f"each of the {len(rows)} rows needs one of the {len(constants)} sets of constants")
-        actions, room = np.empty(len(rows), np.int64), np.empty(self.engine.num_actions + 1, np.int64)
-        self.run(self.engine.loops.choose, rows, self.masks, constants, which, seed, room, actions)
+        loops, bot, actions = self.engine.loops, self.engine.definition.bot, np.empty(len(rows), np.int64)
+        given = self.masks, constants, which, np.empty((self.threads, self.engine.num_actions + _APART), np.int64)
+        if bot and bot.draws and is_shared(self.threads, len(rows) // SLOW_LOT):
+            self._share(loops.count_draws, SLOW_LOT, rows, *given, counts := np.empty(len(rows), np.int64))
+            self._share(loops.choose, SLOW_LOT, rows, *given, seed, counts.cumsum() - counts, actions)
+        else:
+            share_out(loops.choose, 1, 0, self.records, self.engine.boxes, rows, *given, seed, actions[:0], actions)
         return actions
 
     def play_out(
@@ -286,6 +299,9 @@ class Positions:
     def run(self, loop: Loop, rows: Rows, *arguments: Any) -> Any:
         """Calls `loop(records, boxes, rows, ...)`, which only reads the positions."""
         return loop(self.records, self.engine.boxes, rows, *arguments)
+
+    def _share(self, loop: Loop, lot: int, rows: Rows, *arguments: Any) -> None:
+        share_out(loop, self.threads, len(rows) // lot, self.records, self.engine.boxes, rows, *arguments)
 
 
 class Selection:

@@ -41,6 +41,12 @@ def bits(stream: Stream) -> Any:
 
 
 @kernel
+def start_at(stream: Stream, seed: int, taken: int) -> None:
+    """Makes this the stream of a seed, after so many numbers were taken from it."""
+    stream.counter = np.add(mix(np.uint64(seed)), np.multiply(np.uint64(taken), GAMMA))
+
+
+@kernel
 def below(stream: Stream, bound: int) -> int:
     """A whole number from 0 to `bound` - 1, for bounds under 2**23."""
     return int(np.int64(bits(stream) >> np.uint64(24)) * bound >> 40)
