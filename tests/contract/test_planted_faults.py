@@ -1,6 +1,7 @@
 """The conformance kit finds faults that are planted in the example game."""
 
 import dataclasses
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ import auction
 from auction import DEFINITION, rules
 from auction.text import AuctionNarrator
 from ludarium import Game
-from ludarium.authoring import EVERYONE, ActionFeatures, Bot, Record, at, seat_after
+from ludarium.authoring import EVERYONE, ActionFeatures, Bot, Record, at, below, seat_after
 from ludarium.conformance import _CLAUSES, ConformanceError, check, sample
 from ludarium.core import loops
 from ludarium.render import Painter
@@ -287,3 +288,20 @@ def test_the_kit_needs_only_the_packages_own_dependencies():
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=Path(auction.__file__).parents[1], capture_output=True)
     assert (done.returncode, done.stdout) == (0, b""), done.stderr.decode()
+
+
+@pytest.mark.parametrize("counted", [0, 1, 2])
+def test_a_heuristic_must_count_its_draws_rightly(counted, tmp_path):
+    class Taste(Record):
+        greed: float
+
+    def choose(_state, _box, actions, _constants, stream):
+        return actions[below(stream, len(actions))]
+
+    (constants := tmp_path / "bot.json").write_text(json.dumps({n: {"greed": 1} for n in range(9)}), encoding="utf-8")
+    definition = planted(bot=Bot(Taste, constants, choose, lambda *_: counted))
+    if counted == 1:
+        with mock.patch.dict(_CLAUSES, {name: _CLAUSES[name] for name in ("decisions", "agents")}, clear=True):
+            assert check(Game(definition))["agents"]
+    else:
+        assert "`Bot.draws` is not" in failure("agents", definition)

@@ -33,7 +33,7 @@ def assert_same(one, other, rows=slice(None)):
 
 
 @pytest.mark.parametrize(
-    "options", [{"size": 3}, {"size": 7, "threads": 3}, {"size": 3, "threads": 8}, {"size": 3, "record": True}]
+    "options", [{"size": 3}, {"size": 130, "threads": 3}, {"size": 3, "threads": 8}, {"size": 3, "record": True}]
 )
 def test_size_threads_and_recording_change_no_result(options):
     plain = history(ludarium.batch(GAME, 5, seed=1), 450)

@@ -6,9 +6,10 @@ import pytest
 import ludarium
 from contract.contract_tables import every_game
 from ludarium.core.game import engine_of, selection_of
-from ludarium.core.generic_loops import sample_legal
+from ludarium.core.generic_loops import count_actions, list_actions, sample_legal
 from ludarium.core.loops import new_stream
 from ludarium.core.stream import below, derive, mix, numbered_seeds
+from ludarium.core.threads import share_out
 
 
 def pick(legal, stream):
@@ -23,13 +24,18 @@ def advanced(name, decisions, deal=3):
     return state
 
 
-@pytest.mark.parametrize("width", [1, 7, 8, 9, 16, 49, 568])
-def test_a_random_choice_is_the_drawn_one_of_the_legal_actions(width):
-    rng, actions, stream = np.random.default_rng(width), np.empty(300, np.int64), new_stream()
+@pytest.mark.parametrize("width", [1, 7, 16, 17, 49, 63, 64, 65, 128, 568])
+def test_a_masks_actions_are_listed_and_a_random_choice_is_the_drawn_one_of_them(width):
+    rng, rows, stream = np.random.default_rng(width), np.arange(300), new_stream()
     masks = rng.random((300, width)) < np.linspace(0, 1.1, 300)[:, None]
-    sample_legal()(masks, np.arange(300), 5, actions)
+    count = count_actions()(masks, rows, starts := np.empty(301, np.int64))
+    list_actions()(masks, rows, starts, *(listed := np.empty((2, count), np.int64)))
+    np.testing.assert_equal(tuple(listed), masks.nonzero())
+
+    rows = masks.any(axis=1).nonzero()[0].copy()
+    share_out(sample_legal(), 1, 0, masks, rows, 5, actions := np.empty(len(rows), np.int64))
     stream.counter = mix(np.uint64(5))
-    assert actions.tolist() == [pick(mask.nonzero()[0], stream) for mask in masks]
+    assert actions.tolist() == [pick(mask.nonzero()[0], stream) for mask in masks[rows]]
 
 
 @every_game

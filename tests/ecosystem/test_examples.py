@@ -135,3 +135,24 @@ assert (after["score"][ended] > 0).any() and not after["reward"][~ended].any()
 @pytest.mark.slow
 def test_torchrl_takes_the_same_step_mode_with_its_info():
     run(example_python("torchrl"), "-c", SAME_STEP_IN_TORCHRL)
+
+
+SCAN_AGAINST_A_LOOP = """
+import jax, numpy as np, ludarium
+from examples.jax_scan import copied, make_rollout
+
+batch, twin = (ludarium.batch("cetatea", 8, seed=0) for _ in range(2))
+rollout = make_rollout(batch, lambda _weights, observation: observation[:, : batch.game.num_actions], steps=300)
+_, (actions, steps) = rollout(None, copied(batch.reset()), jax.random.key(0))
+twin.reset()
+expected = [copied(twin.step(row)) for row in actions]
+np.testing.assert_equal([np.asarray(field) for field in steps], [np.stack(field) for field in zip(*expected)])
+assert steps.done.any()
+"""
+
+
+@pytest.mark.slow
+def test_a_batch_in_a_jax_scan_gives_what_a_loop_gives():
+    python, on_cpu = example_python("jax"), {"JAX_PLATFORMS": "cpu"}
+    run(python, "-c", SCAN_AGAINST_A_LOOP, cwd=ROOT, env=on_cpu)
+    assert "games ended" in run(python, "examples/jax_scan.py", cwd=ROOT, env=on_cpu).stdout

@@ -2,14 +2,17 @@
 
 import copy
 import pickle
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ludarium.agents.bots import frozen_constants
 from ludarium.agents.lookup import agent
 from ludarium.conformance.comparing import differing_fields, whole
 from ludarium.conformance.sample import Breach, Sample, after, check_decision, require
+from ludarium.core.batch import Batch
 from ludarium.core.engine import REWARDS
 from ludarium.core.game import Game, State, View, engine_of, positions_of, selection_of
 from ludarium.core.layout import OBSERVATION_BOUND
@@ -169,4 +172,15 @@ def agents(sample: Sample) -> int:
             require(_behind(view) == whole(state), f"{name} changes the position")
             require(other.act(state.view()).item() == action, f"{name} chooses differently with the same seed")
             cases += 1
+    if (bot := engine_of(sample.game).definition.bot) and bot.draws:
+        _check_draws(sample)
     return cases
+
+
+def _check_draws(sample: Sample) -> None:
+    states = list(sample.positions(100))
+    (batch := Batch(sample.game, len(states))).reset(states=states)
+    positions, sample.where = positions_of(batch), ""
+    choose = partial(positions.heuristic_actions, positions.all, frozen_constants(sample.game), None, 0)
+    same = np.array_equal(choose(), choose(as_threads=True))
+    require(same, "`Bot.draws` is not how many numbers `choose` takes, so threads would change the heuristic's choices")

@@ -6,7 +6,6 @@ Numba's own cache numbers its files through an index that processes race to writ
 import hashlib
 import logging
 import pickle
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +17,15 @@ from numba.core.serialize import dumps
 from ludarium.core.files import replacing
 
 _SEAL = hashlib.sha256().digest_size
+FAILURES: set[str] = set()
+"""Why code that this process compiled is not on the disk."""
 
 
-@cache
-def _say_unsaved(cause: str | None) -> None:
-    logging.getLogger("ludarium").warning(
-        "Compiled code could not be cached (%s), so it will be compiled again. NUMBA_CACHE_DIR moves the cache.", cause
-    )
+def note_failure(cause: str) -> None:
+    if cause not in FAILURES:
+        FAILURES.add(cause)
+        advice = "so it will be compiled again. NUMBA_CACHE_DIR moves the cache."
+        logging.getLogger("ludarium").warning("Compiled code could not be cached (%s), %s", cause, advice)
 
 
 class CheckedCache(FunctionCache):  # type: ignore[misc]
@@ -57,4 +58,4 @@ class CheckedCache(FunctionCache):  # type: ignore[misc]
             with replacing(file) as draft:
                 draft.write_bytes(self._seal(file, code) + code)
         except OSError as error:
-            _say_unsaved(error.strerror)
+            note_failure(error.strerror or str(error))

@@ -1,6 +1,5 @@
 """Compilation: kernels, the cached entry points that reach them, and records on the stack."""
 
-import contextlib
 import hashlib
 import logging
 import os
@@ -18,7 +17,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import infer_global
 from numba.extending import lower_builtin, type_callable
 
-from ludarium.core.cache import CheckedCache
+from ludarium.core.cache import CheckedCache, note_failure
 from ludarium.core.record import Record, zeros
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -171,8 +170,10 @@ def entry(function: Callable[..., Any], purpose: str = "", *, disjoint: bool = F
     function.__qualname__ = f"{function.__name__}_{fingerprint(function)}_{disjoint:d}"
     function.__dict__.update(_purpose=purpose, _disjoint=disjoint)
     compiled = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # no folder is writable, so every process compiles
+    try:
         compiled._cache = CheckedCache(function)
+    except RuntimeError:
+        note_failure("no folder is writable")
     return cast(Callable[..., Any], compiled)
 
 

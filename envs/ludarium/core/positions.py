@@ -267,15 +267,20 @@ class Positions:
         share_out(sample_legal(), self.threads, len(rows) // (4 * QUICK_LOT), self.masks, rows, seed, actions)
         return actions
 
-    def heuristic_actions(self, rows: Rows, constants: NDArray[Any], which: Numbers | None, seed: int) -> Numbers:
-        """Each row is decided with `constants[which[index]]` or, by default, the first."""
+    def heuristic_actions(
+        self, rows: Rows, constants: NDArray[Any], which: Numbers | None, seed: int, *, as_threads: bool = False
+    ) -> Numbers:
+        """Each row is decided with `constants[which[index]]` or, by default, the first.
+
+        `as_threads` relies on the bot's count of its draws even on one thread, which is how that count is checked.
+        """
         if which is None:
             which = np.zeros(len(rows), np.int64)
         elif len(which) != len(rows) or not np.isin(which, range(len(constants))).all():
             raise ValueError(f"each of the {len(rows)} rows needs one of the {len(constants)} sets of constants")
         loops, bot, actions = self.engine.loops, self.engine.definition.bot, np.empty(len(rows), np.int64)
         given = self.masks, constants, which, np.empty((self.threads, self.engine.num_actions + _APART), np.int64)
-        if bot and bot.draws and is_shared(self.threads, len(rows) // SLOW_LOT):
+        if bot and bot.draws and (as_threads or is_shared(self.threads, len(rows) // SLOW_LOT)):
             self._share(loops.count_draws, SLOW_LOT, rows, *given, counts := np.empty(len(rows), np.int64))
             self._share(loops.choose, SLOW_LOT, rows, *given, seed, counts.cumsum() - counts, actions)
         else:

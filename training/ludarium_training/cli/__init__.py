@@ -18,6 +18,7 @@ COMMANDS = {
     "exploit": "train a best response, for a lower bound on an agent's exploitability",
     "play": "play against an agent, in the browser or the terminal",
     "replay": "step through a saved game in the browser, or write it as a GIF",
+    "compile": "compile the games ahead of time, for a container or a cluster",
 }
 """Each is a module of this package with a function `run(argv) -> int`, imported only when it is called."""
 
