@@ -27,7 +27,7 @@ from ludarium.web.advice import Adviser
 from ludarium.web.sitting import Sitting
 from ludarium_training.cli import COMMANDS, main
 from ludarium_training.files import data_folder
-from ludarium_training.ppo.config import Config
+from ludarium_training.learning.config import Config
 
 RECORD = Path(__file__).with_name("surface.txt")
 MODULES = (

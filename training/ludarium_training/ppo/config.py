@@ -1,3 +1,0 @@
-from ludarium_training.learning.config import Config
-
-__all__ = ["Config"]
