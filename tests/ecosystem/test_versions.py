@@ -24,11 +24,12 @@ TESTS = [
     "tests/ecosystem/test_vector.py",
     "tests/formats",
     "tests/render",
+    "tests/search/test_search_games.py",
     "tests/training",
     "tests/web/test_server.py",
 ]
-CHOSEN = "aleph or gif or test_configs or without_locks"
-"""Of those, by name. Each game that they play is compiled again, and an older Numba takes long over that."""
+CHOSEN = "aleph or playthroughs or plays_as_it_did or as_recorded or gif or test_configs or without_locks"
+"""Of those, by name: one game through every interface, and the rules, features, heuristic and search of all."""
 COMMANDS = [
     "train game=aleph experiment=smoke eval.games=0 out=run",
     "arena aleph run random --games 8 --workers 2 --out arena",
@@ -60,8 +61,8 @@ def folder(tmp_path):
     shutil.rmtree(tmp_path / "environment", ignore_errors=True)
 
 
-def check(environment, chosen=CHOSEN):
-    run(program(environment), "-m", "pytest", "--quiet", "-p", "no:cacheprovider", "-k", chosen, *TESTS, cwd=ROOT)
+def check(environment):
+    run(program(environment), "-m", "pytest", "--quiet", "-p", "no:cacheprovider", "-k", CHOSEN, *TESTS, cwd=ROOT)
     for command in COMMANDS:
         run(program(environment, "ludarium"), *command.split(), cwd=environment)
 
@@ -80,4 +81,4 @@ def test_the_oldest_python_with_every_library_at_its_lower_bound(folder):
 def test_the_newest_python_with_the_newest_libraries(folder):
     environment = new_environment(folder, python_of(PYTHONS[-1]))
     install(environment, "pytest", f"{ROOT}[{','.join(TRIED)},cluster]")
-    check(environment, f"{CHOSEN} or playthroughs")
+    check(environment)
