@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
-from ludarium.games.aleph.bot import heuristic
+from ludarium.games.aleph.bot import constants, heuristic
 from ludarium.games.aleph.encoding import actions, observation
 from ludarium.games.aleph.features import fill, record
 from ludarium.games.aleph.rules import components, hidden, scoring, state, turns
@@ -27,7 +27,7 @@ DEFINITION = Definition(
         box=state.Box,
         start=turns.start,
         legal=turns.legal,
-        apply=turns.apply,
+        apply=actions.apply,
         observe=observation.observe,
         resample=hidden.resample,
         score=scoring.score,
@@ -37,7 +37,7 @@ DEFINITION = Definition(
     margin_scale=40,
     variants={"siege": {"at_limit": "holder"}},
     features=ActionFeatures(record.Features, fill.fill),
-    bot=Bot(heuristic.Constants, _HERE / "bot/bot.json", heuristic.choose),
+    bot=Bot(constants.Constants, _HERE / "bot/bot.json", heuristic.choose),
     guide=Guide(
         rate=guide.rate,
         play=heuristic.choose,

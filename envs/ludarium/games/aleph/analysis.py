@@ -1,20 +1,19 @@
-"""What the deciding seat can work out in the battle: odds, threats and ways to a target.
+"""What a seat can work out in the battle: the odds of attacks, who can strike where, and distances.
 
-The action features and the heuristic share it. Sets of figures are bits, by their numbers.
+A set of figures has one bit for each, by its number.
 """
 
 from typing import Annotated
 
 import numpy as np
 
-from ludarium.authoring import Array, Record, Small, kernel, scratch
+from ludarium.authoring import NOBODY, Array, Record, Small, kernel, scratch
 from ludarium.games.aleph.rules.battle import BLOCK, damage_of
 from ludarium.games.aleph.rules.geometry import Walk, explore, new_walk, widen
 from ludarium.games.aleph.rules.state import (
     CELLS,
     DIRECTIONS,
     EMPTY,
-    FIGURE,
     MAX_DISTANCE,
     MAX_FIGURES,
     OBSTACLE,
@@ -23,158 +22,176 @@ from ludarium.games.aleph.rules.state import (
     STRAIGHTS,
     AlephPosition,
     Box,
-    Figure,
     Side,
 )
 
 UNBLOCKED = (BLOCK - 1) / SIDES
 FAR = 24  # steps: this many or more, or no way at all
 
+ByFigure = Annotated[Array[float], MAX_FIGURES]
+ByPair = Annotated[Array[ByFigure], MAX_FIGURES]
+ByCell = Annotated[Array[Annotated[int, np.uint16]], CELLS]
+Board = Annotated[Array[Small], CELLS]
+
 
 class Odds(Record):
-    """What one attack does on average. Damage beyond the target's life does not count."""
+    """By striker and target: what one attack does on average. Damage beyond the target's life does not count."""
 
-    damage: float
-    share: float  # of the target's life
-    kill: float
-
-
-class Duel(Record):
-    """An own figure and an enemy."""
-
-    dealt: Odds
-    taken: Odds
+    damage: ByPair
+    share: ByPair  # of the target's life
+    kill: ByPair  # the chance that it falls
 
 
-class Map(Record):
-    on: Annotated[Array[Annotated[int, np.uint16]], CELLS]
+class Reach(Record):
+    """For one own figure."""
+
+    targets: ByCell  # the enemies that it would reach from there
+    steps: ByCell  # from there to the nearest cell that has a target, were its friends out of the way
 
 
-class Outlook(Record):
-    """One own figure's view of the board."""
+class Analysis(Record):
+    """The battle as the deciding seat sees it."""
 
-    duels: Annotated[Array[Duel], MAX_FIGURES]
-    targets: Map  # the enemies that it would reach from each cell
-    steps: Map  # from each cell to the nearest that has a target, were its friends out of the way
-
-
-class Survey(Record):
-    watchers: Map  # the enemies that reach each cell from where they stand
-    hunters: Map  # those that could strike it in their next turn
-    outlooks: Annotated[Array[Outlook], MAX_FIGURES]
-    board: Annotated[Array[Small], CELLS]
+    dealt: Odds  # own figures strike
+    taken: Odds  # enemies strike
+    reaches: Annotated[Array[Reach], MAX_FIGURES]
+    watchers: ByCell  # the enemies that reach a cell from where they stand
+    hunters: ByCell  # those that could strike it in their next turn, after a move if need be
 
 
-class Rays(Record):
+class Workspace(Record):
+    """A board with some figures taken off, and the cells from which a pattern is being traced on it."""
+
+    board: Board
     count: int
     origins: Annotated[Array[int], CELLS]
     figures: Annotated[Array[int], CELLS]  # the set that each origin stands for
-    tips: Annotated[Array[int], CELLS]
+    tips: Annotated[Array[int], CELLS]  # how far the ray from each origin has got
 
 
-new_survey, new_rays = scratch(Survey), scratch(Rays)
+new_workspace = scratch(Workspace)
 
 
 @kernel
-def work_out_odds(box: Box, striker: Figure, target: Figure, odds: Odds) -> None:
+def work_out_odds(box: Box, strikers: Side, targets: Side, out: Odds) -> None:
     """L10. A miss changes nothing here, as a roll of 1 never exceeds another."""
-    damage = kill = 0.0
-    for lead in range(1, SIDES):
-        chance = UNBLOCKED * (SIDES - lead) / SIDES**2
-        dealt = min(damage_of(box.kinds[striker.kind], box.kinds[target.kind], lead), target.life)
-        damage += chance * dealt
-        kill += chance * (dealt == target.life)
-    odds.damage, odds.share, odds.kill = damage, damage / target.life, kill
+    for number in range(strikers.count):
+        for other in range(targets.count):
+            striker, target = strikers.figures[number], targets.figures[other]
+            if striker.life and target.life:
+                damage = kill = 0.0
+                for lead in range(1, SIDES):
+                    chance = UNBLOCKED * (SIDES - lead) / SIDES**2
+                    dealt = min(damage_of(box.kinds[striker.kind], box.kinds[target.kind], lead), target.life)
+                    damage += chance * dealt
+                    kill += chance * (dealt == target.life)
+                out.damage[number][other] = damage
+                out.share[number][other] = damage / target.life
+                out.kill[number][other] = kill
 
 
 @kernel
-def mark_reach(board: Array[int], box: Box, pattern: int, rays: Rays, marks: Map) -> None:
+def mark_reach(work: Workspace, box: Box, pattern: int, marks: Array[int]) -> None:
     """L9. Marks the cells that a pattern reaches from each origin, which are also those that it reaches it from.
 
     All rays go one cell on together, since a loop along each one would branch unpredictably.
     """
     for direction in range(DIRECTIONS):
         distances = pattern >> (1 if direction < STRAIGHTS else 1 + MAX_DISTANCE) & (1 << MAX_DISTANCE) - 1
-        cells = rays.origins
+        cells = work.origins
         while distances:
             reached = int(distances & 1)
-            for index in range(rays.count):
+            for index in range(work.count):
                 cell = box.neighbours[cells[index] * DIRECTIONS + direction]
-                marks.on[cell] |= reached * int(rays.figures[index])
-                rays.tips[index] = OFF_BOARD if board[cell] == OBSTACLE else cell
-            cells, distances = rays.tips, distances >> 1
+                marks[cell] |= reached * int(work.figures[index])
+                work.tips[index] = OFF_BOARD if work.board[cell] == OBSTACLE else cell
+            cells = work.tips
+            distances >>= 1
 
 
 @kernel
-def count_steps(board: Array[int], box: Box, walk: Walk, outlook: Outlook) -> None:
+def count_steps(board: Array[int], box: Box, walk: Walk, reach: Reach) -> None:
+    """L8. A breadth-first search from all empty cells that have a target."""
     walk.seen.fill(False)
     count = 0
     for cell in range(box.cells):
-        outlook.steps.on[cell], walk.cells[count] = FAR, cell
-        walk.seen[cell] = (outlook.targets.on[cell] != 0) & (board[cell] == EMPTY)
+        reach.steps[cell] = FAR
+        walk.cells[count] = cell
+        walk.seen[cell] = (reach.targets[cell] != 0) & (board[cell] == EMPTY)
         count += int(walk.seen[cell])
     walk.count, first = count, 0
     for steps in range(FAR):
         for index in range(first, walk.count):
-            outlook.steps.on[walk.cells[index]] = steps
+            reach.steps[walk.cells[index]] = steps
         first = widen(board, box, walk, first)
         if first == walk.count:
             break
 
 
 @kernel
-def survey_targets(state: AlephPosition, box: Box, survey: Survey, walk: Walk, rays: Rays) -> None:
-    own, enemy = state.sides[state.seat], state.sides[1 - state.seat]
-    rays.count = enemy.count
-    for other in range(enemy.count):
-        rays.origins[other], rays.figures[other] = enemy.figures[other].cell, 1 << other
-    for number in range(own.count):
-        figure, outlook = own.figures[number], survey.outlooks[number]
-        if figure.life == 0:
-            continue
-        for other in range(enemy.count):
-            if enemy.figures[other].life:
-                work_out_odds(box, figure, enemy.figures[other], outlook.duels[other].dealt)
-                work_out_odds(box, enemy.figures[other], figure, outlook.duels[other].taken)
-        mark_reach(survey.board, box, box.kinds[figure.kind].pattern, rays, outlook.targets)
-        if not figure.moved:
-            count_steps(survey.board, box, walk, outlook)
+def copy_board_without(state: AlephPosition, box: Box, side: Side, board: Array[int]) -> None:
+    for cell in range(box.cells):
+        board[cell] = state.board[cell]
+    for number in range(side.count):
+        board[side.figures[number].cell] = EMPTY
+    board[OFF_BOARD] = OBSTACLE
 
 
 @kernel
-def survey_threats(state: AlephPosition, box: Box, survey: Survey, walk: Walk, rays: Rays) -> None:
-    enemy = state.sides[1 - state.seat]
+def find_targets(state: AlephPosition, box: Box, work: Workspace, walk: Walk, out: Analysis) -> None:
+    """Own figures are taken to make way for each other."""
+    own, enemy = state.sides[state.seat], state.sides[1 - state.seat]
+    copy_board_without(state, box, own, work.board)
+    work.count = enemy.count
+    for other in range(enemy.count):
+        work.origins[other], work.figures[other] = enemy.figures[other].cell, 1 << other
+    for number in range(own.count):
+        figure = own.figures[number]
+        if figure.life:
+            mark_reach(work, box, box.kinds[figure.kind].pattern, out.reaches[number].targets)
+            if not figure.moved:
+                count_steps(work.board, box, walk, out.reaches[number])
+
+
+@kernel
+def find_threats(state: AlephPosition, box: Box, work: Workspace, walk: Walk, out: Analysis) -> None:
+    """Enemies are taken to make way for each other, and own figures that may still move to be in nobody's way."""
+    own, enemy = state.sides[state.seat], state.sides[1 - state.seat]
+    copy_board_without(state, box, enemy, work.board)
+    for number in range(own.count):
+        if own.figures[number].life and not own.figures[number].moved:
+            work.board[own.figures[number].cell] = EMPTY
     for other in range(enemy.count):
         figure = enemy.figures[other]
         if figure.life:
             kind = box.kinds[figure.kind]
-            explore(survey.board, box, figure.cell, kind.move, walk)
+            explore(work.board, box, figure.cell, kind.move, walk)
             for index in range(walk.count):
-                rays.origins[index], rays.figures[index] = walk.cells[index], 1 << other
-            rays.count = 1
-            mark_reach(survey.board, box, kind.pattern, rays, survey.watchers)
-            rays.count = walk.count
-            mark_reach(survey.board, box, kind.pattern, rays, survey.hunters)
+                work.origins[index], work.figures[index] = walk.cells[index], 1 << other
+            work.count = 1
+            mark_reach(work, box, kind.pattern, out.watchers)
+            work.count = walk.count
+            mark_reach(work, box, kind.pattern, out.hunters)
 
 
 @kernel
-def take_survey(state: AlephPosition, box: Box, survey: Survey) -> None:
-    """Enemies are taken to make way for each other, and own figures that may still move to be in nobody's way."""
-    own, enemy, board = state.sides[state.seat], state.sides[1 - state.seat], survey.board
-    walk, rays = new_walk(), new_rays()
-    for cell in range(box.cells):
-        board[cell] = state.board[cell]
-    for number in range(own.count):
-        board[own.figures[number].cell] = EMPTY
-    board[OFF_BOARD] = OBSTACLE
-    survey_targets(state, box, survey, walk, rays)
+def analyse(state: AlephPosition, box: Box, out: Analysis) -> None:
+    work, walk = new_workspace(), new_walk()
+    work_out_odds(box, state.sides[state.seat], state.sides[1 - state.seat], out.dealt)
+    work_out_odds(box, state.sides[1 - state.seat], state.sides[state.seat], out.taken)
+    find_targets(state, box, work, walk, out)
+    find_threats(state, box, work, walk, out)
 
-    for other in range(enemy.count):
-        board[enemy.figures[other].cell] = EMPTY
-    for number in range(own.count):
-        board[own.figures[number].cell] = FIGURE if own.figures[number].moved else EMPTY
-    board[OFF_BOARD] = OBSTACLE
-    survey_threats(state, box, survey, walk, rays)
+
+@kernel
+def best_of(figures: int, values: Array[float]) -> int:
+    """The first figure of a set that has the highest value, or `NOBODY`."""
+    best, number = NOBODY, 0
+    while figures >> number:
+        if figures >> number & 1 and (best == NOBODY or values[number] > values[best]):
+            best = number
+        number += 1
+    return best
 
 
 @kernel
@@ -200,10 +217,15 @@ def off_centre(box: Box, cell: int) -> float:
 
 
 @kernel
+def count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        count += 1
+        bits &= bits - 1
+    return count
+
+
+@kernel
 def pattern_size(pattern: int) -> int:
     """How many cells a pattern has."""
-    cells = 0
-    while pattern:
-        cells += STRAIGHTS
-        pattern &= pattern - 1
-    return cells
+    return STRAIGHTS * count_bits(pattern)

@@ -1,21 +1,22 @@
-"""What each legal action would do, as far as its seat can work that out."""
+"""Fills the features. Each figure is first described where it stands, and its actions start from that."""
 
 from typing import Annotated
 
 from ludarium.authoring import NOBODY, Array, Record, assign, column_of, kernel, row_of, scratch, within
 from ludarium.games.aleph.analysis import (
-    Outlook,
-    Survey,
+    Analysis,
+    analyse,
+    best_of,
+    count_bits,
     distance,
     nearest,
-    new_survey,
     off_centre,
     pattern_size,
-    take_survey,
 )
+from ludarium.games.aleph.encoding.actions import move_of
 from ludarium.games.aleph.features.record import Features
 from ludarium.games.aleph.rules.geometry import turned
-from ludarium.games.aleph.rules.muster import recruit_kind
+from ludarium.games.aleph.rules.muster import holds_aleph, recruit_kind
 from ludarium.games.aleph.rules.state import (
     COMMANDER,
     MAX_FIGURES,
@@ -29,23 +30,16 @@ from ludarium.games.aleph.rules.state import (
 )
 
 
-class Chances(Record):
-    """By own figure."""
+class Turn(Record):
+    """What all actions of one decision share. The arrays are by own figure."""
 
-    stays: Annotated[Array[Features], MAX_FIGURES]  # its features, were it to stay where it is
+    analysis: Analysis
+    staying: Annotated[Array[Features], MAX_FIGURES]  # its features, were it to stay where it is
     targets: Annotated[Array[int], MAX_FIGURES]  # all that it can still attack in this turn
-    others_hunters: Annotated[Array[int], MAX_FIGURES]  # the enemies that threaten its friends
+    busy: Annotated[Array[int], MAX_FIGURES]  # the enemies that threaten its friends
 
 
-new_chances = scratch(Chances)
-
-
-@kernel
-def count_bits(figures: int) -> int:
-    count = 0
-    for number in range(MAX_FIGURES):
-        count += figures >> number & 1
-    return count
+new_turn = scratch(Turn)
 
 
 @kernel
@@ -56,16 +50,21 @@ def describe_kind(kind: Kind, life: int, out: Features) -> None:
 
 @kernel
 def describe_cell(state: AlephPosition, box: Box, number: int, cell: int, out: Features) -> None:
-    own, friends, total = state.sides[state.seat], 0, 0
+    """Where a cell lies on the board, and among the own figures other than this one."""
+    own = state.sides[state.seat]
+    friends = total = 0
     for friend in range(own.count):
         if friend != number and own.figures[friend].cell != OFF_BOARD:
-            friends, total = friends + 1, total + distance(box, cell, own.figures[friend].cell)
+            friends += 1
+            total += distance(box, cell, own.figures[friend].cell)
     out.friend_distance = total / max(friends, 1) / 4
-    out.row, out.off_centre = box.row[turned(box, state.seat, cell)] / 4, off_centre(box, cell) / 4
+    out.row = box.row[turned(box, state.seat, cell)] / 4
+    out.off_centre = off_centre(box, cell) / 4
 
 
 @kernel
 def describe_setup(state: AlephPosition, box: Box, action: int, out: Features) -> None:
+    """L3, L4 and L6."""
     actions, own = box.actions, state.sides[state.seat]
     if within(actions.obstacle, action):
         describe_cell(state, box, NOBODY, turned(box, state.seat, action - actions.obstacle.start), out)
@@ -73,7 +72,7 @@ def describe_setup(state: AlephPosition, box: Box, action: int, out: Features) -
         figure = own.figures[own.deployed]
         describe_kind(box.kinds[figure.kind], figure.life, out)
         describe_cell(state, box, NOBODY, turned(box, state.seat, action - actions.deploy.start), out)
-        out.holder = state.defender == state.seat and own.deployed == COMMANDER
+        out.holder = holds_aleph(state, state.seat, own.deployed)
     else:
         commander = (action - actions.army.start) * MAX_KINDS + COMMANDER
         kind = box.kinds[commander if within(actions.army, action) else recruit_kind(own, box, action)]
@@ -82,108 +81,105 @@ def describe_setup(state: AlephPosition, box: Box, action: int, out: Features) -
 
 
 @kernel
-def describe_place(
-    state: AlephPosition, box: Box, survey: Survey, number: int, cell: int, busy: int, out: Features
-) -> None:
-    """What it means for a figure to end the turn on a cell. `busy` are the enemies that threaten its friends."""
-    outlook, enemy = survey.outlooks[number], state.sides[1 - state.seat]
-    hunters, watchers = int(survey.hunters.on[cell]), int(survey.watchers.on[cell])
+def describe_danger(state: AlephPosition, box: Box, turn: Turn, number: int, cell: int, out: Features) -> None:
+    """What it means for a figure to end the turn on a cell."""
+    analysis, enemy = turn.analysis, state.sides[1 - state.seat]
+    hunters, watchers = int(analysis.hunters[cell]), int(analysis.watchers[cell])
     threat = watched = lured = 0.0
     for other in range(enemy.count):
-        share = 2 * outlook.duels[other].taken.share * (hunters >> other & 1)
+        share = 2 * analysis.taken.share[other][number] * (hunters >> other & 1)
         threat += share
         watched += share * (watchers >> other & 1)
-        lured += share * (~busy >> other & 1)
-    out.threat, out.watched, out.lured, out.hunters = threat, watched, lured, count_bits(hunters) / 2
-    out.steps = outlook.steps.on[cell] / 4
+        lured += share * (~turn.busy[number] >> other & 1)
+    out.threat, out.watched, out.lured = threat, watched, lured
+    out.hunters = count_bits(hunters) / 2
+    out.steps = analysis.reaches[number].steps[cell] / 4
     out.ready = out.steps <= out.move / 2
     out.enemy_distance = nearest(box, enemy, cell) / 4
     describe_cell(state, box, number, cell, out)
 
 
 @kernel
-def weakest(outlook: Outlook, enemy: Side, targets: int) -> int:
-    """The one of these enemies that would lose the largest share of its life, or `NOBODY`."""
-    best, most = NOBODY, -1.0
-    for other in range(enemy.count):
-        if targets >> other & 1 and outlook.duels[other].dealt.share > most:
-            best, most = other, outlook.duels[other].dealt.share
-    return best
+def largest_share(shares: Array[float], targets: int) -> float:
+    return 4 * shares[best_of(targets, shares)] if targets else 0.0
 
 
 @kernel
-def largest_share(outlook: Outlook, enemy: Side, targets: int) -> float:
-    return 4 * outlook.duels[weakest(outlook, enemy, targets)].dealt.share if targets else 0.0
-
-
-@kernel
-def describe_attack(
-    state: AlephPosition, box: Box, survey: Survey, chances: Chances, number: int, target: int, out: Features
-) -> None:
-    odds = survey.outlooks[number].duels[target].dealt
-    out.damage, out.share, out.kill = odds.damage / 2, 4 * odds.share, 4 * odds.kill
-    out.target_attack = box.kinds[state.sides[1 - state.seat].figures[target].kind].attack / 8
-    out.target_holder = state.defender != state.seat and state.holder == target
-    for friend in range(state.sides[state.seat].count):
-        if friend != number:
-            out.helpers += (chances.targets[friend] >> target & 1) / 2
-
-
-@kernel
-def weigh_chances(state: AlephPosition, box: Box, survey: Survey, actions: Array[int], chances: Chances) -> None:
-    own, enemy, moves = state.sides[state.seat], state.sides[1 - state.seat], box.actions.move
+def describe_figures(state: AlephPosition, box: Box, actions: Array[int], turn: Turn) -> None:
+    """Fills a blank `turn`."""
+    own, analysis = state.sides[state.seat], turn.analysis
+    analyse(state, box, analysis)
     for action in actions:
-        if within(moves, action):
-            number, cell = row_of(moves, action), turned(box, state.seat, column_of(moves, action))
-            chances.targets[number] |= survey.outlooks[number].targets.on[cell]
+        if within(box.actions.move, action):
+            number, cell = move_of(state, box, action)
+            turn.targets[number] |= analysis.reaches[number].targets[cell]
     for number in range(own.count):
-        figure, outlook, stay = own.figures[number], survey.outlooks[number], chances.stays[number]
+        figure, out = own.figures[number], turn.staying[number]
         if figure.life == 0:
             continue
         for friend in range(own.count):
             if friend != number and own.figures[friend].life:
-                chances.others_hunters[number] |= survey.hunters.on[own.figures[friend].cell]
-        here = 0 if figure.struck else int(outlook.targets.on[figure.cell])
-        chances.targets[number] = 0 if figure.struck else chances.targets[number] | here
-        describe_kind(box.kinds[figure.kind], figure.life, stay)
-        describe_place(state, box, survey, number, figure.cell, chances.others_hunters[number], stay)
-        stay.holder = state.defender == state.seat and state.holder == number
-        stay.share_here = largest_share(outlook, enemy, here)
-        stay.share_best = largest_share(outlook, enemy, chances.targets[number])
+                turn.busy[number] |= analysis.hunters[own.figures[friend].cell]
+        here = 0 if figure.struck else int(analysis.reaches[number].targets[figure.cell])
+        turn.targets[number] = 0 if figure.struck else turn.targets[number] | here
+        describe_kind(box.kinds[figure.kind], figure.life, out)
+        describe_danger(state, box, turn, number, figure.cell, out)
+        out.holder = holds_aleph(state, state.seat, number)
+        out.share_here = largest_share(analysis.dealt.share[number], here)
+        out.share_best = largest_share(analysis.dealt.share[number], turn.targets[number])
 
 
 @kernel
-def describe_move(state: AlephPosition, box: Box, survey: Survey, chances: Chances, action: int, out: Features) -> None:
-    number, cell = row_of(box.actions.move, action), turned(box, state.seat, column_of(box.actions.move, action))
-    stay, outlook = chances.stays[number], survey.outlooks[number]
-    assign(out, stay)
-    describe_place(state, box, survey, number, cell, chances.others_hunters[number], out)
-    out.threat_change, out.watched_change = out.threat - stay.threat, out.watched - stay.watched
-    out.lured_change, out.steps_change = out.lured - stay.lured, out.steps - stay.steps
-    out.friend_change = out.friend_distance - stay.friend_distance
+def describe_attack(state: AlephPosition, box: Box, turn: Turn, number: int, target: int, out: Features) -> None:
+    """L10."""
+    odds = turn.analysis.dealt
+    out.damage = odds.damage[number][target] / 2
+    out.share = 4 * odds.share[number][target]
+    out.kill = 4 * odds.kill[number][target]
+    out.target_attack = box.kinds[state.sides[1 - state.seat].figures[target].kind].attack / 8
+    out.target_holder = holds_aleph(state, 1 - state.seat, target)
+    for friend in range(state.sides[state.seat].count):
+        if friend != number:
+            out.helpers += (turn.targets[friend] >> target & 1) / 2
+
+
+@kernel
+def describe_move(state: AlephPosition, box: Box, turn: Turn, action: int, out: Features) -> None:
+    """L8, and the attack from the new cell that takes the largest share of a target's life."""
+    number, cell = move_of(state, box, action)
+    before = turn.staying[number]
+    assign(out, before)
+    describe_danger(state, box, turn, number, cell, out)
+    out.threat_change = out.threat - before.threat
+    out.watched_change = out.watched - before.watched
+    out.lured_change = out.lured - before.lured
+    out.steps_change = out.steps - before.steps
+    out.friend_change = out.friend_distance - before.friend_distance
     out.unspent = not state.sides[state.seat].figures[number].struck
-    if out.unspent and outlook.targets.on[cell]:
-        target = weakest(outlook, state.sides[1 - state.seat], int(outlook.targets.on[cell]))
-        describe_attack(state, box, survey, chances, number, target, out)
+    targets = int(turn.analysis.reaches[number].targets[cell])
+    if out.unspent and targets:
+        describe_attack(state, box, turn, number, best_of(targets, turn.analysis.dealt.share[number]), out)
 
 
 @kernel
-def describe_end(state: AlephPosition, survey: Survey, chances: Chances, out: Features) -> None:
-    own, alive, hunters = state.sides[state.seat], 0, 0
+def describe_end(own: Side, turn: Turn, out: Features) -> None:
+    """L7. Sums and means over all own figures, where they stand."""
+    alive = hunters = 0
     for number in range(own.count):
         if own.figures[number].life:
-            alive, hunters = alive + 1, hunters | int(survey.hunters.on[own.figures[number].cell])
+            alive += 1
+            hunters |= int(turn.analysis.hunters[own.figures[number].cell])
     out.hunters = count_bits(hunters) / 2
     for number in range(own.count):
-        stay = chances.stays[number]
-        out.share_here += stay.share_here
-        out.share_best += stay.share_best
-        out.lured += stay.lured
-        out.threat += stay.threat / alive
-        out.watched += stay.watched / alive
-        out.enemy_distance += stay.enemy_distance / alive
-        out.friend_distance += stay.friend_distance / alive
-        out.off_centre += stay.off_centre / alive
+        figure = turn.staying[number]
+        out.share_here += figure.share_here
+        out.share_best += figure.share_best
+        out.lured += figure.lured
+        out.threat += figure.threat / alive
+        out.watched += figure.watched / alive
+        out.enemy_distance += figure.enemy_distance / alive
+        out.friend_distance += figure.friend_distance / alive
+        out.off_centre += figure.off_centre / alive
 
 
 @kernel
@@ -192,17 +188,16 @@ def fill(state: AlephPosition, box: Box, actions: Array[int], out: Array[Feature
         for index in range(len(actions)):
             describe_setup(state, box, actions[index], out[index])
         return
-    survey, chances, own = new_survey(), new_chances(), state.sides[state.seat]
-    take_survey(state, box, survey)
-    weigh_chances(state, box, survey, actions, chances)
+    own, turn = state.sides[state.seat], new_turn()
+    describe_figures(state, box, actions, turn)
     for index in range(len(actions)):
         action, features = actions[index], out[index]
         if within(box.actions.move, action):
-            describe_move(state, box, survey, chances, action, features)
+            describe_move(state, box, turn, action, features)
         elif within(box.actions.attack, action):
             number = row_of(box.actions.attack, action)
-            assign(features, chances.stays[number])
+            assign(features, turn.staying[number])
             features.unspent = not own.figures[number].moved
-            describe_attack(state, box, survey, chances, number, column_of(box.actions.attack, action), features)
+            describe_attack(state, box, turn, number, column_of(box.actions.attack, action), features)
         else:
-            describe_end(state, survey, chances, features)
+            describe_end(own, turn, features)

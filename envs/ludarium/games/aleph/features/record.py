@@ -9,7 +9,7 @@ class Features(Record):
     """The figure is the one that acts or is recruited; for `army`, the commander. The cell is where it then stands.
 
     A move's attack is the one that it could make from there that takes the largest share of a target's life.
-    `end` describes all figures where they stand: see `describe_end`.
+    `end` describes all figures where they stand.
     """
 
     life: Annotated[float, "the figure's life left / 8"]

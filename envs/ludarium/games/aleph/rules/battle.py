@@ -1,8 +1,9 @@
 """L7 and L10 to L13: turns, combat and the ending."""
 
-from ludarium.authoring import NOBODY, OVER, Array, Stream, at, below, column_of, emit, kernel, row_of, within
+from ludarium.authoring import NOBODY, OVER, Array, Stream, at, below, emit, kernel
 from ludarium.games.aleph.rules.geometry import can_step, explore, new_walk, reaches, turned
-from ludarium.games.aleph.rules.muster import give_aleph
+from ludarium.games.aleph.rules.muster import give_aleph, holds_aleph
+from ludarium.games.aleph.rules.scoring import score
 from ludarium.games.aleph.rules.state import (
     COMBAT_STREAM,
     COMMANDER,
@@ -15,7 +16,6 @@ from ludarium.games.aleph.rules.state import (
     EventKind,
     Figure,
     Kind,
-    Phase,
 )
 
 MISS = 1
@@ -102,9 +102,9 @@ def attack(state: AlephPosition, box: Box, number: int, target_number: int) -> N
     emit(state, EventKind.FALL, 1 - seat, target_number, target.kind, target.cell)
     state.board[target.cell] = EMPTY
     target.cell = OFF_BOARD
-    if state.defender != seat and state.holder == target_number:  # L11
+    if holds_aleph(state, 1 - seat, target_number):  # L11
         give_aleph(state, seat, COMMANDER if own.figures[COMMANDER].life else number)
-    if life_on_board(state, 1 - seat) == 0:  # L12
+    if score(state, box, 1 - seat) == 0:  # L12
         state.seat, state.winner = OVER, seat
 
 
@@ -121,26 +121,3 @@ def end_turn(state: AlephPosition, box: Box, chosen: int) -> None:
     else:
         state.seat = 1 - state.seat
         emit(state, EventKind.TURN, state.seat, state.turn // 2 + 1, 0, 0)
-
-
-@kernel
-def fight(state: AlephPosition, box: Box, action: int) -> None:
-    """L7. One move, one attack, or the end of the turn."""
-    actions = box.actions
-    if within(actions.move, action):
-        figure = state.sides[state.seat].figures[row_of(actions.move, action)]
-        move(state, figure, turned(box, state.seat, column_of(actions.move, action)))
-    elif within(actions.attack, action):
-        attack(state, box, row_of(actions.attack, action), column_of(actions.attack, action))
-    else:
-        end_turn(state, box, 1)
-
-
-@kernel
-def life_on_board(state: AlephPosition, seat: int) -> int:
-    """L13. Figures count from the moment that they are shown on the board."""
-    life = 0
-    if state.phase == Phase.BATTLE:
-        for number in range(state.sides[seat].count):
-            life += state.sides[seat].figures[number].life
-    return life

@@ -118,6 +118,11 @@ def show_deployments(state: AlephPosition) -> None:
 
 
 @kernel
+def holds_aleph(state: AlephPosition, seat: int, number: int) -> bool:
+    return state.defender == seat and state.holder == number
+
+
+@kernel
 def give_aleph(state: AlephPosition, seat: int, number: int) -> None:
     state.defender, state.holder = seat, number
     emit(state, EventKind.ALEPH, seat, number, state.sides[seat].figures[number].kind, 0)

@@ -1,9 +1,9 @@
 """The order in which the chapters apply."""
 
 from ludarium.authoring import NOBODY, OVER, Array, kernel
-from ludarium.games.aleph.rules.battle import can_act, end_turn, fight, legal_battle
-from ludarium.games.aleph.rules.muster import hand_over, legal_setup, set_up, task_of
-from ludarium.games.aleph.rules.state import OBSTACLE, OFF_BOARD, AlephPosition, Box, Phase, Task
+from ludarium.games.aleph.rules.battle import can_act, end_turn, legal_battle
+from ludarium.games.aleph.rules.muster import legal_setup
+from ludarium.games.aleph.rules.state import OBSTACLE, OFF_BOARD, AlephPosition, Box, Phase
 
 
 @kernel
@@ -21,12 +21,7 @@ def legal(state: AlephPosition, box: Box, mask: Array[bool]) -> None:
 
 
 @kernel
-def apply(state: AlephPosition, box: Box, action: int) -> None:
-    if state.phase == Phase.BATTLE:
-        fight(state, box, action)
-    else:
-        set_up(state, box, state.seat, action)
-        if task_of(state, box, state.seat) == Task.NOTHING:
-            hand_over(state, box)
-    while state.phase == Phase.BATTLE and state.seat != OVER and not can_act(state, box):  # L7
+def skip_idle_turns(state: AlephPosition, box: Box) -> None:
+    """L7. A turn in which nothing more can be done ends without a decision."""
+    while state.phase == Phase.BATTLE and state.seat != OVER and not can_act(state, box):
         end_turn(state, box, 0)

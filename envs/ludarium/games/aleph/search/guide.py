@@ -3,24 +3,18 @@
 import math
 
 from ludarium.authoring import NOBODY, Array, Stream, at, folded, kernel, row_of, within
-from ludarium.games.aleph.analysis import Survey, new_survey
-from ludarium.games.aleph.bot.heuristic import (
-    Constants,
-    Council,
-    confer,
-    first_action,
-    make_plan,
-    new_council,
-    new_plan,
-    weigh_options,
-)
-from ludarium.games.aleph.rules.geometry import turned
+from ludarium.games.aleph.bot.constants import Constants
+from ludarium.games.aleph.bot.options import Appraisal, appraise, new_appraisal
+from ludarium.games.aleph.bot.plans import BOLD, JOINT, WARY, best_option, first_action, make_plan, new_plan
+from ludarium.games.aleph.encoding.actions import move_action
 from ludarium.games.aleph.rules.state import SEATS, AlephPosition, Box, Phase
 
-DOUBT = 7.0  # average attacks
+TEMPERATURE = 7.0  # the lead, in average attacks, that multiplies the odds of winning by e
 OUT_OF_TURN = 0.3  # counted against acting in another order than the heuristic's
 MUSTER_GAP = 0.01  # the heuristic musters at random, so its choice is hardly favoured
 LIFE_STEP = 4
+
+Gaps = Array[float]  # by action: how much worse it seems than the heuristic's own
 
 
 @kernel
@@ -30,25 +24,24 @@ def stage(state: AlephPosition, _box: Box) -> int:
 
 
 @kernel
-def rate_figure(
-    state: AlephPosition, box: Box, council: Council, survey: Survey, number: int, top: float, gaps: Array[float]
-) -> None:
-    """Each of its moves and attacks, by the best option that begins with it."""
-    figure, unit = state.sides[state.seat].figures[number], council.units[number]
-    reach, unarmed = survey.outlooks[number].targets.on, -math.inf  # the best that follows an attack from here
-    for index in range(unit.count):
-        option = unit.options[index]
+def rate_figure(state: AlephPosition, box: Box, appraisal: Appraisal, number: int, top: float, gaps: Gaps) -> None:
+    """Each of its moves and attacks, by how far the best option that begins with it falls short of `top`."""
+    figure, choices = state.sides[state.seat].figures[number], appraisal.figures[number]
+    targets_from = appraisal.analysis.reaches[number].targets
+    best_after_attack = -math.inf
+    for index in range(choices.count):
+        option = choices.options[index]
         gap = top - option.in_plan
         if option.strikes_first:
-            unarmed = max(unarmed, option.in_plan - unit.gains[option.target])
-            gap += 0.0 if reach[option.cell] else unit.gains[option.target]  # moving first gives up the attack
+            best_after_attack = max(best_after_attack, option.in_plan - choices.gains[option.target])
+            gap += 0.0 if targets_from[option.cell] else choices.gains[option.target]  # moving first loses the attack
             gap += OUT_OF_TURN
         if index:
-            gaps[at(box.actions.move, number, turned(box, state.seat, int(option.cell)))] = gap
-    targets = 0 if figure.struck else int(reach[figure.cell])
+            gaps[move_action(state, box, number, int(option.cell))] = gap
+    targets = 0 if figure.struck else int(targets_from[figure.cell])
     for other in range(state.sides[1 - state.seat].count):
         if targets >> other & 1:
-            gaps[at(box.actions.attack, number, other)] = top - unarmed - unit.gains[other]
+            gaps[at(box.actions.attack, number, other)] = top - best_after_attack - choices.gains[other]
 
 
 @kernel
@@ -59,35 +52,39 @@ def actor_of(box: Box, action: int) -> int:
 
 
 @kernel
-def rate_battle(state: AlephPosition, box: Box, c: Constants, own: int, stream: Stream, gaps: Array[float]) -> None:
+def rate_battle(state: AlephPosition, box: Box, appraisal: Appraisal, own: int, gaps: Gaps) -> None:
     """Departures from the heuristic's plan by one figure, the end of the turn, and the start of its other plan."""
-    survey, council, bold, wary = new_survey(), new_council(), new_plan(), new_plan()
-    confer(state, box, c, survey, council, stream)
-    lead = make_plan(state, box, c, survey, council, 0, bold) - make_plan(state, box, c, survey, council, 1, wary)
-    plan, actor, idle = bold if lead > 0 else wary, actor_of(box, own), 0.0
+    bold, wary = new_plan(), new_plan()
+    lead = make_plan(state, box, appraisal, BOLD, bold) - make_plan(state, box, appraisal, WARY, wary)
+    plan = bold if lead > 0 else wary
+    actor = actor_of(box, own)
+    ending_gap = 0.0
     for number in range(state.sides[state.seat].count):
         if plan.planned[number]:
-            unit = council.units[number]
-            top = unit.options[weigh_options(state, box, c, survey, council, plan, number, 2)].in_plan
-            stay, waits = unit.options[0], actor != NOBODY and actor != number
-            idle += min(top - stay.in_plan, DOUBT) + (unit.gains[stay.target] if stay.strikes_first else 0.0)
-            rate_figure(state, box, council, survey, number, top + OUT_OF_TURN * waits, gaps)
-    gaps[at(box.actions.end)] = idle
-    other = first_action(state, box, c, survey, council, wary if lead > 0 else bold)
+            choices = appraisal.figures[number]
+            top = choices.options[best_option(state, box, appraisal, plan, number, JOINT)].in_plan
+            stay = choices.options[0]
+            attack_lost = choices.gains[stay.target] if stay.strikes_first else 0.0
+            ending_gap += min(top - stay.in_plan, TEMPERATURE) + attack_lost
+            rate_figure(state, box, appraisal, number, top + OUT_OF_TURN * (actor != NOBODY and actor != number), gaps)
+    gaps[at(box.actions.end)] = ending_gap
+    other = first_action(state, box, appraisal, wary if lead > 0 else bold)
     gaps[other] = min(gaps[other], abs(lead))
 
 
 @kernel
 def rate(
-    state: AlephPosition, box: Box, actions: Array[int], c: Constants, own: int, stream: Stream, gaps: Array[float]
+    state: AlephPosition, box: Box, actions: Array[int], constants: Constants, own: int, stream: Stream, gaps: Gaps
 ) -> float:
     """In average attacks. Obstacles and the deployment are left to the heuristic."""
     if state.phase == Phase.BATTLE:
-        rate_battle(state, box, c, own, stream, gaps)
+        appraisal = new_appraisal()
+        appraise(state, box, constants, stream, appraisal)
+        rate_battle(state, box, appraisal, own, gaps)
     elif within(box.actions.army, own) or within(box.actions.recruit, own):
-        for index in range(len(actions)):
-            gaps[actions[index]] = MUSTER_GAP
-    return DOUBT
+        for action in actions:
+            gaps[action] = MUSTER_GAP
+    return TEMPERATURE
 
 
 @kernel

@@ -4,9 +4,10 @@ from string import ascii_lowercase
 
 from ludarium.authoring import OVER, column_of, row_of, within
 from ludarium.core.wording import counted
+from ludarium.games.aleph.encoding.actions import move_of
 from ludarium.games.aleph.rules.components import Values
 from ludarium.games.aleph.rules.geometry import reaches, turned
-from ludarium.games.aleph.rules.muster import recruit_kind, task_of
+from ludarium.games.aleph.rules.muster import holds_aleph, recruit_kind, task_of
 from ludarium.games.aleph.rules.state import MAX_KINDS, OBSTACLE, OFF_BOARD, AlephPosition, Figure, Phase, Task
 from ludarium.games.aleph.show.text import LETTERS, AlephNarrator
 from ludarium.render import WIDTH, Painter, Panel
@@ -145,9 +146,6 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
             scene.hint = "Click a cell of your camp. The attacker will take the first turn."
         self.announce(task)
 
-    def values(self, kind: int) -> Values:
-        return self.narrator.components.armies[self.narrator.armies[kind // MAX_KINDS]][self.narrator.kind(kind)]
-
     def centre(self, cell: int) -> Point:
         row, column = divmod(int(turned(self.box, self.near, cell)), self.columns)
         return WIDTH / 2 + 6 + (column + 0.5 - self.columns / 2) * self.step, 12 + (self.rows - row - 0.5) * self.step
@@ -157,9 +155,6 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         sides = [(owner, self.state.sides[owner]) for owner in (0, 1) if self.in_battle or owner == self.seat]
         listed = [(owner, number, side.figures[number]) for owner, side in sides for number in range(side.count)]
         return [entry for entry in listed if entry[2].cell != OFF_BOARD]
-
-    def holds_aleph(self, owner: int, number: int) -> bool:
-        return bool(owner == self.state.defender and number == self.state.holder)
 
     def board(self, panel: Panel) -> None:
         state, box, step = self.state, self.box, self.step
@@ -230,11 +225,13 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         _token(panel, x, y - step * 0.06, step * 0.35, owner, self.narrator.kind(figure.kind), bool(figure.moved))
         left, top, width, height = x - step * 0.31, y + step * 0.21, step * 0.62, step * 0.24
         panel.rect(left, top, width, height, WHITE, radius=2)
-        panel.rect(left, top, width * figure.life / self.values(figure.kind).life, height, tint(GREEN, 0.55), radius=2)
+        panel.rect(
+            left, top, width * figure.life / self.narrator.values(figure.kind).life, height, tint(GREEN, 0.55), radius=2
+        )
         panel.rect(left, top, width, height, None, INK, radius=2, weight=0.8)
         panel.text(x, top + height / 2, figure.life, step * 0.2, INK, "middle", bold=True, fit=width - 2)
         panel.text(x - step * 0.4, y - step * 0.38, LETTERS[owner][number], step * 0.2, INK, "middle", bold=True)
-        if self.holds_aleph(owner, number):
+        if holds_aleph(self.state, owner, number):
             _aleph(panel, x + step * 0.3, y - step * 0.3, step * 0.16)
 
     def key(self, panel: Panel) -> None:
@@ -259,7 +256,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
     def row(
         self, panel: Panel, y: float, height: float, owner: int, kind: int, life: int, name: str, note: str
     ) -> None:
-        values, size, ink = self.values(kind), min(13.5, height * 0.7), INK if life else MUTED
+        values, size, ink = self.narrator.values(kind), min(13.5, height * 0.7), INK if life else MUTED
         panel.line([(12, y - height / 2), (WIDTH - 12, y - height / 2)], tint(RULE, 0.4))
         _token(panel, 29, y, min(13, height * 0.42), owner, self.narrator.kind(kind), not life)
         if note and height < 28:
@@ -297,7 +294,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
                 notes += [word for word, done in (("moved", figure.moved), ("attacked", figure.struck)) if done]
             name = f"{self.narrator.kind(figure.kind)} {LETTERS[owner][number]}"
             self.row(panel, y, height, owner, figure.kind, int(figure.life), name, ", ".join(notes))
-            if self.holds_aleph(owner, number):
+            if holds_aleph(self.state, owner, number):
                 _aleph(panel, 41, y - height * 0.22, min(6, height * 0.25))
 
     def muster(self, panel: Panel) -> None:
@@ -313,7 +310,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
             y, name = top + (index + 0.5) * height, narrator.action_name(self.state, action)
             if self.task == Task.RECRUIT:
                 kind = int(recruit_kind(side, self.box, action))
-                values = self.values(kind)
+                values = self.narrator.values(kind)
                 self.row(panel, y, height, self.near, kind, values.life, narrator.kind(kind), f"costs {values.cost}")
             else:
                 self.army(panel, y, height, action - int(self.box.actions.army.start))
@@ -326,7 +323,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         panel.text(18, y, self.narrator.armies[army], min(18, height * 0.7), bold=True, fit=56)
         step = min(88, 430 / len(kinds))
         for rank, kind in enumerate(kinds):
-            x, values = 78 + (rank + 0.5) * step, self.values(army * MAX_KINDS + rank)
+            x, values = 78 + (rank + 0.5) * step, self.narrator.values(army * MAX_KINDS + rank)
             if height < 110 or step < 70:
                 _token(panel, x, y, min(18, height * 0.36, step * 0.45), self.near, kind)
                 continue
@@ -342,8 +339,8 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         own, enemy = (self.state.sides[owner].figures for owner in (self.near, 1 - self.near))
         for action in self.legal:
             if within(actions.move, action):
-                target = turned(self.box, self.near, column_of(actions.move, action))
-                offer(action, cell(target), [cell(own[row_of(actions.move, action)].cell)])
+                number, target = move_of(self.state, self.box, action)
+                offer(action, cell(target), [cell(own[number].cell)])
             elif within(actions.attack, action):
                 target = enemy[column_of(actions.attack, action)].cell
                 offer(action, cell(target), [cell(own[row_of(actions.attack, action)].cell)])

@@ -5,9 +5,9 @@ from string import ascii_lowercase, ascii_uppercase
 from ludarium.authoring import NOBODY, OVER, Narrator
 from ludarium.core.layout import locate
 from ludarium.games.aleph.rules.battle import BLOCK, MISS
-from ludarium.games.aleph.rules.components import AlephComponents
+from ludarium.games.aleph.rules.components import AlephComponents, Values
 from ludarium.games.aleph.rules.geometry import turned
-from ludarium.games.aleph.rules.muster import task_of
+from ludarium.games.aleph.rules.muster import holds_aleph, task_of
 from ludarium.games.aleph.rules.state import (
     MAX_KINDS,
     OBSTACLE,
@@ -51,6 +51,9 @@ class AlephNarrator(Narrator[AlephPosition, Box, AlephComponents]):
 
     def kind(self, kind: int) -> str:
         return self.kinds[kind // MAX_KINDS][kind % MAX_KINDS]
+
+    def values(self, kind: int) -> Values:
+        return self.components.armies[self.armies[kind // MAX_KINDS]][self.kind(kind)]
 
     def _figure(self, state: AlephPosition, seat: int, number: int) -> str:
         """A figure's cell or, where there is none to tell, its number."""
@@ -139,7 +142,7 @@ class AlephNarrator(Narrator[AlephPosition, Box, AlephComponents]):
         return [*reversed(rows), f"   {' '.join(ascii_lowercase[:width])}"]
 
     def _values(self, kind: int) -> str:
-        values = self.components.armies[self.armies[kind // MAX_KINDS]][self.kind(kind)]
+        values = self.values(kind)
         lines = {
             "straight": values.red.straight + values.green.straight,
             "diagonal": values.red.diagonal + values.green.diagonal,
@@ -162,7 +165,7 @@ class AlephNarrator(Narrator[AlephPosition, Box, AlephComponents]):
             name = f"  {LETTERS[owner][number]} {self.kind(figure.kind)}"
             if figure.cell != OFF_BOARD and (owner == seat or state.phase == Phase.BATTLE):
                 name += f" on {self.cell(figure.cell)}"
-            holds = owner == state.defender and number == state.holder
+            holds = holds_aleph(state, owner, number)
             notes = {"; holds the Aleph": holds, "; has moved": figure.moved, "; has attacked": figure.struck}
             facts = f"life {figure.life}, {self._values(figure.kind)}" + "".join(n for n in notes if notes[n])
             lines.append(f"{name}: {facts if figure.life else 'fallen'}")
