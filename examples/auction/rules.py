@@ -60,7 +60,7 @@ class Player(Record):
     won: Annotated[Array[int], FACES + 1]  # prizes, by face
 
 
-class Table(Position):
+class AuctionPosition(Position):
     round: int
     prize: int
     players: Annotated[Array[Player], MAX_PLAYERS]
@@ -96,7 +96,7 @@ def observation(box: Box) -> dict[str, Block]:
 
 
 @kernel
-def start(state: Table, box: Box) -> None:
+def start(state: AuctionPosition, box: Box) -> None:
     for seat in range(box.num_players):
         state.players[seat].favourite = 1 + below(state.streams[FAVOURITE_STREAM], FACES)
         emit(state, Told.FAVOURITE, seat, state.players[seat].favourite, seen_by=seat)
@@ -104,20 +104,20 @@ def start(state: Table, box: Box) -> None:
 
 
 @kernel
-def begin_round(state: Table, box: Box) -> None:
+def begin_round(state: AuctionPosition, box: Box) -> None:
     state.prize = 1 + below(state.streams[PRIZE_STREAM], FACES)
     emit(state, Told.PRIZE, NOBODY, state.prize)
     state.seat = state.round % box.num_players
 
 
 @kernel
-def legal(state: Table, box: Box, mask: Array[bool]) -> None:
+def legal(state: AuctionPosition, box: Box, mask: Array[bool]) -> None:
     for card in range(1, box.cards + 1):
         mask[at(box.actions.bid, card - 1)] = not state.players[state.seat].spent[card]
 
 
 @kernel
-def apply(state: Table, box: Box, action: int) -> None:
+def apply(state: AuctionPosition, box: Box, action: int) -> None:
     seat, card = state.seat, action - box.actions.bid.start + 1
     state.players[seat].bid = card
     emit(state, Told.BID, seat, card, seen_by=seat)
@@ -133,7 +133,7 @@ def apply(state: Table, box: Box, action: int) -> None:
 
 
 @kernel
-def settle(state: Table, box: Box) -> None:
+def settle(state: AuctionPosition, box: Box) -> None:
     """The cards are shown, and the highest that nobody else laid wins."""
     winner, highest = NOBODY, 0
     for seat in range(box.num_players):
@@ -152,7 +152,7 @@ def settle(state: Table, box: Box) -> None:
 
 
 @kernel
-def observe(state: Table, box: Box, seat: int, out: Array[float]) -> None:
+def observe(state: AuctionPosition, box: Box, seat: int, out: Array[float]) -> None:
     layout, own = box.layout, state.players[seat]
     if state.seat != OVER:
         out[at(layout.to_move, place_of(box, state.seat, seat))] = 1
@@ -170,7 +170,7 @@ def observe(state: Table, box: Box, seat: int, out: Array[float]) -> None:
 
 
 @kernel
-def resample(state: Table, box: Box, seat: int, stream: Stream) -> None:
+def resample(state: AuctionPosition, box: Box, seat: int, stream: Stream) -> None:
     """The others' favourites are rolled again, and their face-down cards drawn uniformly from those not shown."""
     for other in range(box.num_players):
         player = state.players[other]
@@ -183,7 +183,7 @@ def resample(state: Table, box: Box, seat: int, stream: Stream) -> None:
 
 
 @kernel
-def score(state: Table, box: Box, seat: int) -> int:
+def score(state: AuctionPosition, box: Box, seat: int) -> int:
     player = state.players[seat]
     points = box.bonus * player.won[player.favourite]
     for face in range(1, FACES + 1):

@@ -1,6 +1,6 @@
 """The auction in words."""
 
-from auction.rules import FACES, AuctionComponents, Box, Table, Told
+from auction.rules import FACES, AuctionComponents, AuctionPosition, Box, Told
 from ludarium.authoring import OVER, Narrator
 
 SENTENCES = {
@@ -13,16 +13,16 @@ SENTENCES = {
 }
 
 
-class AuctionNarrator(Narrator[Table, Box, AuctionComponents]):
+class AuctionNarrator(Narrator[AuctionPosition, Box, AuctionComponents]):
     EVENTS = Told
 
-    def action_name(self, state: Table, action: int) -> str:
+    def action_name(self, state: AuctionPosition, action: int) -> str:
         return f"bid {action + 1}"
 
     def event_text(self, kind: int, seat: int, a: int, b: int, c: int) -> str:
         return SENTENCES[Told(kind)].format(seat=seat, a=a)
 
-    def describe(self, state: Table, seat: int | None) -> str:
+    def describe(self, state: AuctionPosition, seat: int | None) -> str:
         lines = ["The game is over." if state.seat == OVER else f"P{state.seat} to bid for a {state.prize}."]
         for number, player in enumerate(state.players[: self.box.num_players]):
             cards = [card for card in range(1, self.box.cards + 1) if not player.spent[card]]
@@ -32,7 +32,7 @@ class AuctionNarrator(Narrator[Table, Box, AuctionComponents]):
                 lines.append(f"  your favourite: {player.favourite}; your bid: {player.bid or 'none'}")
         return "\n".join(lines)
 
-    def breakdown(self, state: Table, seat: int) -> dict[str, int]:
+    def breakdown(self, state: AuctionPosition, seat: int) -> dict[str, int]:
         player = state.players[seat]
         return {
             "prizes": sum(face * count for face, count in enumerate(player.won)),

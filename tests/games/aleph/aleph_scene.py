@@ -6,15 +6,8 @@ import numpy as np
 
 import ludarium
 from ludarium.core.stream import GAMMA, mix
-from ludarium.games.aleph.rules.state import (
-    COMBAT_STREAM,
-    FIGURE,
-    MAX_KINDS,
-    OBSTACLE,
-    OFF_BOARD,
-    ROLL_OFF_STREAM,
-    Phase,
-)
+from ludarium.games.aleph.rules.geometry import FIGURE, OBSTACLE, OFF_BOARD
+from ludarium.games.aleph.rules.state import COMBAT_STREAM, MAX_KINDS, ROLL_OFF_STREAM, Phase
 
 SOL = ["army sol", *["recruit knight"] * 3, "obstacle a3", "obstacle b3", "obstacle c3"]
 LUNA = ["army luna", "recruit mage", *["recruit archer"] * 4, "obstacle a6", "obstacle b6", "obstacle c6"]

@@ -11,6 +11,7 @@ from ludarium.games.alea.search import guide, traits
 from ludarium.games.alea.show import text
 
 _HERE = Path(__file__).parent
+_RETAIL = {"equal_turns": True, "temple": {2: False, 3: False}, "forum_columns": {2: 4}, "senate_winners": {2: 1}}
 
 DEFINITION = Definition(
     id="alea-v0",
@@ -35,14 +36,7 @@ DEFINITION = Definition(
     ),
     narrator=text.AleaNarrator,
     margin_scale=20,
-    variants={
-        "retail": {
-            "equal_turns": True,
-            "temple": {2: False, 3: False},
-            "forum_columns": {2: 4},
-            "senate_winners": {2: 1},
-        }
-    },
+    variants={"retail": _RETAIL},
     features=ActionFeatures(record.Features, fill.fill),
     bot=Bot(constants.Constants, _HERE / "bot/bot.json", heuristic.choose),
     guide=Guide(

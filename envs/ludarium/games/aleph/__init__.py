@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
+from ludarium.games.aleph import features
 from ludarium.games.aleph.bot import constants, heuristic
 from ludarium.games.aleph.encoding import actions, observation
-from ludarium.games.aleph.features import fill, record
 from ludarium.games.aleph.rules import components, hidden, scoring, state, turns
 from ludarium.games.aleph.search import guide, traits
 from ludarium.games.aleph.show import text
@@ -36,7 +36,7 @@ DEFINITION = Definition(
     narrator=text.AlephNarrator,
     margin_scale=40,
     variants={"siege": {"at_limit": "holder"}},
-    features=ActionFeatures(record.Features, fill.fill),
+    features=ActionFeatures(features.Features, features.fill),
     bot=Bot(constants.Constants, _HERE / "bot/bot.json", heuristic.choose),
     guide=Guide(
         rate=guide.rate,

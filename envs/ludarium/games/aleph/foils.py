@@ -6,9 +6,7 @@ Name them as `ludarium.games.aleph.foils:idle` and `ludarium.games.aleph.foils:s
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.core.game import Game
-from ludarium.core.stream import derive
-from ludarium.core.view import View
+from ludarium.authoring import Game, View, derive
 
 SETUP = ("army", "recruit", "obstacle", "deploy")
 

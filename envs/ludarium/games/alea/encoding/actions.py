@@ -1,9 +1,18 @@
 """The action numbers, block by block, and the rule that each one calls."""
 
-from ludarium.authoring import Block, column_of, emit, kernel, row_of, within
+from typing import Annotated
+
+from ludarium.authoring import Array, Block, Record, column_of, emit, kernel, row_of, scratch, within
 from ludarium.games.alea.rules import awards, placing, turns
 from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW, temple_dice_needed
-from ludarium.games.alea.rules.state import FACES, KINDS, AleaPosition, Box, EventKind, Phase
+from ludarium.games.alea.rules.state import BY_FACE, FACES, KINDS, AleaPosition, Box, EventKind, Phase
+
+
+class Dice(Record):
+    by_face: Annotated[Array[int], BY_FACE]
+
+
+new_dice = scratch(Dice)
 
 
 def blocks(box: Box) -> dict[str, Block]:
@@ -41,6 +50,27 @@ def dice_spent(state: AleaPosition, box: Box, action: int) -> int:
     if within(actions.forum, action) and FORUM_LOW[action - actions.forum.start]:
         return 2
     return 1
+
+
+@kernel
+def set_aside(state: AleaPosition, box: Box, action: int, dice: Array[int]) -> int:
+    """Writes the dice that a placement needs, by face, and counts them. A bid takes the highest; the Latrine none."""
+    actions, player, spent = box.actions, state.players[state.seat], dice_spent(state, box, action)
+    if within(actions.temple, action):
+        needed = spent
+        for face in range(FACES, 0, -1):
+            dice[face] = min(needed, state.roll[face])
+            needed -= dice[face]
+    elif within(actions.senate, action):
+        low = STRAIGHT_LOW[action - actions.senate.start]
+        for face in range(low, low + STRAIGHT_LENGTH[action - actions.senate.start]):
+            dice[face] = not player.straight_low <= face < player.straight_low + player.straight_length
+    elif within(actions.castrum, action):
+        dice[group_of(box, action)[0]] = spent
+    elif within(actions.forum, action):
+        dice[FORUM_HIGH[action - actions.forum.start]] = 1
+        dice[FORUM_LOW[action - actions.forum.start]] = spent == 2
+    return 0 if within(actions.latrine, action) else spent
 
 
 @kernel

@@ -9,17 +9,7 @@ from ludarium.games.alea.rules.awards import group_strength, straight_rank
 from ludarium.games.alea.rules.hidden import fortuna_unseen, is_choosing_card, tiles_drawn, unseen_cards
 from ludarium.games.alea.rules.placing import straight_of
 from ludarium.games.alea.rules.scoring import open_score, score
-from ludarium.games.alea.rules.state import (
-    BY_FACE,
-    CARDS_DRAWN,
-    COLOURS,
-    FACES,
-    KINDS,
-    MAX_COUNT,
-    AleaPosition,
-    Box,
-    Phase,
-)
+from ludarium.games.alea.rules.state import CARDS_DRAWN, COLOURS, FACES, KINDS, MAX_COUNT, AleaPosition, Box, Phase
 
 ROUNDS_SHOWN = 6
 FEWEST_COLUMNS_SHOWN = 7  # so that the variant, which has fewer columns, keeps the observation's size
@@ -83,7 +73,7 @@ def observe_castrum(state: AleaPosition, box: Box, seat: int, out: Array[float])
     """A13. A province is due to each of the best groups. Sorting them would take far longer."""
     keys = new_groups().keys
     for owner in range(box.num_players):
-        for face in range(1, BY_FACE):
+        for face in range(1, FACES + 1):
             strength = group_strength(face, state.players[owner].groups[face])
             keys[owner * FACES + face - 1] = np.int16(strength * SEATS + owner)
     last = np.int16(1 << 14)
@@ -108,7 +98,7 @@ def observe_round(state: AleaPosition, box: Box, seat: int, out: Array[float]) -
     out[at(layout.rounds_left, min(1 + rounds_left, ROUNDS_SHOWN))] = 1
     out[at(layout.closing)] = state.closing
     out[at(layout.starter, place_of(box, state.starter, seat))] = 1
-    for face in range(1, BY_FACE):
+    for face in range(1, FACES + 1):
         out[at(layout.roll, face - 1)] = state.roll[face] / 2
         out[at(layout.marked, face - 1)] = state.marked[face] / 2
     for column in range(state.forum.count):
@@ -158,7 +148,7 @@ def observe_player(state: AleaPosition, box: Box, seat: int, place: int, out: Ar
         rank = straight_rank(state, box, straight_of(player))
         out[at(layout.prizes, place, 0)] = rank < box.senate_winners
     groups, provinces = at(layout.groups, place), at(layout.provinces, place)
-    for face in range(1, BY_FACE):
+    for face in range(1, FACES + 1):
         out[groups + face - 1] = player.groups[face] / 2
     for colour in range(COLOURS + 1):
         out[provinces + colour] = estate.provinces[colour]

@@ -1,21 +1,14 @@
 """Fills the features. Those up to `rounds_left` are here, and tell of the action itself. `prizes.py` has the rest."""
 
 from ludarium.authoring import NOBODY, Array, kernel, within
-from ludarium.games.alea.analysis.buildings import Castrum, copy_buildings, new_buildings
+from ludarium.games.alea.analysis.buildings import Castrum, copy_buildings, new_buildings, senate_room
 from ludarium.games.alea.analysis.forecast import new_forecast, score_offers
 from ludarium.games.alea.analysis.gains import Ranked, expected_fortuna, gain_from_pick, rival_points
 from ludarium.games.alea.encoding.actions import dice_spent, group_of, unmarked_after
 from ludarium.games.alea.features.prizes import describe_prizes
 from ludarium.games.alea.features.record import Features
 from ludarium.games.alea.rules.awards import group_strength, straight_rank
-from ludarium.games.alea.rules.placing import (
-    FORUM_HIGH,
-    FORUM_LOW,
-    STRAIGHT_LENGTH,
-    STRAIGHT_LOW,
-    forum_column,
-    straight_of,
-)
+from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW, forum_column
 from ludarium.games.alea.rules.state import BY_FACE, AleaPosition, Box, Phase
 
 
@@ -42,14 +35,14 @@ def describe_temple(state: AleaPosition, box: Box, total: int, dice: int, out: F
 
 
 @kernel
-def describe_senate(state: AleaPosition, box: Box, number: int, out: Features) -> None:
+def describe_senate(state: AleaPosition, box: Box, number: int, straights: Array[int], out: Features) -> None:
     """A6."""
     had_one, last_winner = False, NOBODY
     for seat in range(box.num_players):
         if state.players[seat].straight_length:
-            rank = straight_rank(state, box, straight_of(state.players[seat]))
-            had_one |= seat == state.seat and rank < box.senate_winners
-            last_winner = seat if rank == box.senate_winners - 1 else last_winner
+            room = senate_room(box, straights, seat)
+            had_one |= seat == state.seat and room >= 0
+            last_winner = seat if room == 0 else last_winner
     describe_rank(out, straight_rank(state, box, number), box.senate_winners, had_one, last_winner, state.seat)
     out.height = (STRAIGHT_LOW[number] + STRAIGHT_LENGTH[number] - 1) / 6
     out.size = STRAIGHT_LENGTH[number] / 2
@@ -134,7 +127,7 @@ def fill(state: AleaPosition, box: Box, actions: Array[int], out: Array[Features
         if within(spans.temple, action):
             describe_temple(state, box, action - spans.temple.start + 1, dice, features)
         elif within(spans.senate, action):
-            describe_senate(state, box, action - spans.senate.start, features)
+            describe_senate(state, box, action - spans.senate.start, now.straights, features)
         elif within(spans.castrum, action):
             face, size = group_of(box, action)
             describe_castrum(state, face, size, now.castrum, forecast.ranked_provinces, features)

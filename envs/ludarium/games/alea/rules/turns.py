@@ -1,14 +1,7 @@
 """A1 to A4 and A10: rounds and turns, and the order in which the other chapters apply."""
 
 from ludarium.authoring import NOBODY, OVER, Array, at, below, draw, emit, kernel, seat_after
-from ludarium.games.alea.rules.awards import (
-    award_temple,
-    award_tokens,
-    call_castrum,
-    call_forum,
-    call_second,
-    open_senate,
-)
+from ludarium.games.alea.rules import awards
 from ludarium.games.alea.rules.placing import legal_placements
 from ludarium.games.alea.rules.state import (
     BY_FACE,
@@ -149,18 +142,18 @@ def call_next(state: AleaPosition, box: Box) -> bool:
     if state.phase == Phase.PLACE:
         if pass_turn(state, box):
             return True
-        award_temple(state, box)
-        if open_senate(state, box):
+        awards.award_temple(state, box)
+        if awards.open_senate(state, box):
             return True
-    elif state.phase == Phase.SENATE and call_second(state):
+    elif state.phase == Phase.SENATE and awards.call_second(state):
         return True
-    return (state.phase != Phase.FORUM and call_castrum(state, box)) or call_forum(state)
+    return (state.phase != Phase.FORUM and awards.call_castrum(state, box)) or awards.call_forum(state)
 
 
 @kernel
 def end_round(state: AleaPosition, box: Box) -> None:
     """A15, and A1."""
-    award_tokens(state, box)
+    awards.award_tokens(state, box)
     if state.round + 1 == box.rounds:
         end_game(state, box)
     else:

@@ -1,21 +1,16 @@
 """Alea drawn: the roll, the five buildings, and what each player holds."""
 
-from collections.abc import Iterator
 from itertools import product
 
-from ludarium.authoring import OVER, within
-from ludarium.core.wording import counted
-from ludarium.games.alea.encoding.actions import dice_spent, group_of
+from ludarium.authoring import OVER, counted, locate, within
+from ludarium.games.alea.encoding.actions import new_dice, set_aside
 from ludarium.games.alea.rules.hidden import tiles_drawn
-from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.rules.scoring import open_score, score
 from ludarium.games.alea.rules.state import BY_FACE, CARDS_DRAWN, GREY, AleaPosition, Card, Phase
-from ludarium.games.alea.show.text import COLOUR_NAMES, TASKS, AleaNarrator
-from ludarium.render import WIDTH, Painter, Panel
-from ludarium.render.lettering import width_of
+from ludarium.games.alea.show.text import COLOUR_NAMES, TASKS, AleaNarrator, numbers_in
+from ludarium.render import GAP, WIDTH, Painter, Panel, width_of
 from ludarium.render.palette import BRICK, BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
 from ludarium.render.pieces import CARD_BACK, badge, button, card, die, polar, scaled, spread
-from ludarium.render.scene import GAP
 
 TILE_COLOURS = ("#c23b3b", "#2f6fb7", "#3c8745", "#e5be2e", "#8450a8", "#e58a2f", "#77777a")
 TILE_INKS = (WHITE, WHITE, WHITE, INK, WHITE, INK, WHITE)
@@ -176,7 +171,7 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
             panel.text(x + 121, y, f"sum {player.temple_sum}", 12.5, bold=bool(seat == state.top_bidder))
             tiles: list[object] = ["?"] * tiles_drawn(state, box, seat)
             if seat == self.seat:
-                tiles = [box.fortuna_value[k] for k in range(box.fortuna_kinds) for _ in range(player.drawn[k])]
+                tiles = [box.fortuna_value[kind] for kind in numbers_in(player.drawn)]
             for offset, value in zip(spread(len(tiles), 18, 48), tiles, strict=True):
                 _coin(panel, x + 177 + offset, y, value)
 
@@ -307,10 +302,8 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
         points = score(state, box, seat) if known else open_score(state, seat)
         panel.text(WIDTH - 14, 20, counted(points, "point"), 15, INK, "end", bold=True)
 
-        ranks = int(box.patrician_ranks)
-        tiles = [(self.province, t) for t in range(box.province_kinds) for _ in range(player.province_tiles[t])]
-        held = [t for t in range(box.patrician_kinds) if estate.patricians[t // ranks] >> t % ranks & 1]
-        tiles += [(self.patrician, tile) for tile in held]
+        tiles = [(self.province, tile) for tile in numbers_in(player.province_tiles)]
+        tiles += [(self.patrician, tile) for tile in numbers_in(player.patrician_tiles)]
         if tiles:
             size, corners = _grid(len(tiles), WIDTH - 24, height - 66, 48)
             for (draw, tile), (x, y) in zip(tiles, corners, strict=True):
@@ -323,7 +316,7 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
         end = panel.text(14, y + 1, f"{player.hand} in hand", 12, MUTED)
         _heap(panel, end + 12, y + 1, 12, 91, int(player.hand), seat)
         if known:
-            self.own_cards(panel, y + 1, [Card(kind) for kind, count in enumerate(estate.cards) for _ in range(count)])
+            self.own_cards(panel, y + 1, [Card(kind) for kind in numbers_in(estate.cards)])
         elif player.card_count:
             for offset in spread(player.card_count, 16, 120):
                 card(panel, WIDTH - 28 - offset, y - 8, 14, 18)
@@ -339,45 +332,33 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
             panel.text(x + width / 2 - 1.5, y, name, 12, INK, "middle", fit=width - 7)
             panel.region(f"held {kind}", f"{name}: {effect}", x, y - 9, width - 3, 18)
 
-    def selections(self) -> Iterator[list[int]]:
+    def selections(self) -> list[list[int]]:
         """The faces of each choice of one or more dice from the roll."""
-        for counts in product(*(range(self.state.roll[face] + 1) for face in range(1, BY_FACE))):
-            if any(counts):
-                yield [face for face, count in enumerate(counts, 1) for _ in range(count)]
+        choices = product(*(range(count + 1) for count in self.state.roll))
+        return [numbers_in(counts) for counts in choices if any(counts)]
 
-    def ways(self, action: int) -> tuple[str, list[list[int]]]:
-        """A placement's building, and each choice of dice that makes it."""
-        state, box, actions = self.state, self.box, self.box.actions
-        player, spent = state.players[state.seat], dice_spent(state, box, action)
-        if within(actions.temple, action):
-            total = action - actions.temple.start + 1
-            return "temple", [faces for faces in self.selections() if (len(faces), sum(faces)) == (spent, total)]
-        if within(actions.senate, action):
-            low, length = (int(of[action - actions.senate.start]) for of in (STRAIGHT_LOW, STRAIGHT_LENGTH))
-            own = range(player.straight_low, player.straight_low + player.straight_length)
-            return "senate", [[face for face in range(low, low + length) if face not in own]]
-        if within(actions.castrum, action):
-            return "castrum", [[group_of(box, action)[0]] * spent]
-        if within(actions.forum, action):
-            pair = (int(of[action - actions.forum.start]) for of in (FORUM_LOW, FORUM_HIGH))
-            return "forum", [[face for face in pair if face]]
-        return "latrine", [[], *([face] for face in range(1, BY_FACE) if state.roll[face])]
+    def ways(self, action: int) -> list[list[int]]:
+        """Each choice of dice that makes a placement."""
+        building, number = locate(self.box.actions, action)
+        if building == "latrine":
+            return [[], *([face] for face in range(1, BY_FACE) if self.state.roll[face])]
+        dice = new_dice().by_face
+        spent = set_aside(self.state, self.box, action, dice)
+        if building == "temple":
+            return [faces for faces in self.selections() if (len(faces), sum(faces)) == (spent, number + 1)]
+        return [numbers_in(dice)]
 
     def offer_actions(self) -> None:
         actions, offer, marking = self.box.actions, self.scene.offer, self.state.phase == Phase.MARK
         for action in self.legal:
-            if action < actions.mark.start:
-                building, ways = self.ways(action)
-                for faces in ways:
-                    offer(action, building, [f"die {face}" for face in faces])
-            elif within(actions.mark, action):
-                if marking:
-                    offer(action, f"die {action - actions.mark.start + 1}")
-            elif within(actions.reroll, action):
-                offer(action, "reroll")
-            else:
-                word = next(w for w in ("card", "province", "patrician") if within(getattr(actions, w), action))
-                offer(action, f"{word} {action - getattr(actions, word).start}")
+            word, number = locate(actions, action)
+            if action < actions.latrine.stop:
+                for faces in self.ways(action):
+                    offer(action, word, [f"die {face}" for face in faces])
+            elif word != "mark":
+                offer(action, word if word == "reroll" else f"{word} {number}")
+            elif marking:
+                offer(action, f"die {number + 1}")
         if not marking and any(within(actions.mark, action) for action in self.legal):
             for faces in self.selections():
                 marks = [actions.mark.start + face - 1 for face in faces]

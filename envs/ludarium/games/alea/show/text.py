@@ -1,23 +1,13 @@
 """Alea in words."""
 
-from ludarium.authoring import NOBODY, OVER, Narrator
-from ludarium.core.layout import locate
-from ludarium.core.wording import counted, listing
+from collections.abc import Iterable
+
+from ludarium.authoring import NOBODY, OVER, Narrator, counted, listing, locate
 from ludarium.games.alea.rules.components import CARD_NAMES, AleaComponents
 from ludarium.games.alea.rules.hidden import is_choosing_card, tiles_drawn, unseen_cards
 from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.rules.scoring import card_points, house, new_housing, open_score, score
-from ludarium.games.alea.rules.state import (
-    BY_FACE,
-    CARDS_DRAWN,
-    GREY,
-    AleaPosition,
-    Box,
-    Estate,
-    EventKind,
-    Offer,
-    Phase,
-)
+from ludarium.games.alea.rules.state import BY_FACE, CARDS_DRAWN, GREY, AleaPosition, Box, EventKind, Phase
 
 COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "grey")
 CARD_TITLES = tuple(name.replace("_", " for ").capitalize() for name in CARD_NAMES)
@@ -45,12 +35,17 @@ def _straight(low: int, length: int) -> str:
     return "-".join(map(str, range(low, low + length)))
 
 
-def _dice(counts: list[int]) -> str:
-    return " ".join(str(face) for face in range(1, BY_FACE) for _ in range(counts[face]))
+def numbers_in(counts: Iterable[int]) -> list[int]:
+    """Each index, as many times as it is counted."""
+    return [number for number, count in enumerate(counts) for _ in range(count)]
 
 
-def _cards(estate: Estate) -> str:
-    return listing(name for name, count in zip(CARD_NAMES, estate.cards, strict=True) for _ in range(count))
+def _dice(counts: Iterable[int]) -> str:
+    return " ".join(map(str, numbers_in(counts)))
+
+
+def _cards(counts: Iterable[int]) -> str:
+    return listing(CARD_NAMES[kind] for kind in numbers_in(counts))
 
 
 class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
@@ -132,37 +127,35 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
         straights = [f"P{s} {_straight(p.straight_low, p.straight_length)}" for s, p in players if p.straight_length]
         groups = [(p.groups[face], face, s) for s, p in players for face in range(1, BY_FACE) if p.groups[face]]
         forum = [f"P{state.forum.owners[i]} {state.forum.faces[i]}" for i in range(state.forum.count)]
+        provinces, patricians = (offer.tiles[: offer.count] for offer in (state.provinces, state.patricians))
         return [
             f"Temple: {'; '.join(bids) or 'none' if self.box.has_temple else 'not in this game'}",
             f"Senate: {listing(straights)}",
             f"Castrum: {listing([f'P{s} ' + '-'.join([str(f)] * n) for n, f, s in sorted(groups, reverse=True)])}",
             f"Forum ({self.box.columns} columns): {listing(forum)}",
-            f"Provinces on offer: {listing([self.province(tile) for tile in _tiles(state.provinces)])}",
-            f"Patricians on offer: {listing([self.patrician(tile) for tile in _tiles(state.patricians)])}",
+            f"Provinces on offer: {listing(map(self.province, sorted(provinces)))}",
+            f"Patricians on offer: {listing(map(self.patrician, sorted(patricians)))}",
         ]
 
     def _player(self, state: AleaPosition, seat: int) -> list[str]:
-        box, player = self.box, state.players[seat]
-        estate, ranks = player.estate, box.patrician_ranks
-        provinces = [self.province(t) for t in range(box.province_kinds) for _ in range(player.province_tiles[t])]
-        held = [tile for tile in range(box.patrician_kinds) if estate.patricians[tile // ranks] >> tile % ranks & 1]
+        box, player, estate = self.box, state.players[seat], state.players[seat].estate
         over = state.seat == OVER
         points = f"{score(state, box, seat)} points" if over else f"{open_score(state, seat)} points without cards"
         lines = [
             f"P{seat}: {points}; in hand {player.hand}, "
             f"Latrine {player.latrine}, tokens {estate.tokens}, Senate cards {player.card_count}, "
             f"Fortuna tiles {estate.fortuna_tiles} worth {estate.fortuna_points}",
-            f"  provinces: {listing(provinces)}",
-            f"  patricians: {listing([self.patrician(tile) for tile in held])}",
+            f"  provinces: {listing(map(self.province, numbers_in(player.province_tiles)))}",
+            f"  patricians: {listing(map(self.patrician, numbers_in(player.patrician_tiles)))}",
         ]
-        return [*lines, f"  Senate cards: {_cards(estate)}"] if over else lines
+        return [*lines, f"  Senate cards: {_cards(estate.cards)}"] if over else lines
 
     def _secrets(self, state: AleaPosition, seat: int) -> list[str]:
         box, player = self.box, state.players[seat]
-        drawn = [str(box.fortuna_value[kind]) for kind in range(box.fortuna_kinds) for _ in range(player.drawn[kind])]
+        drawn = [str(box.fortuna_value[kind]) for kind in numbers_in(player.drawn)]
         lines = [
             f"You are P{seat}, with {score(state, box, seat)} points.",
-            f"  your Senate cards: {_cards(player.estate)}",
+            f"  your Senate cards: {_cards(player.estate.cards)}",
             f"  your Fortuna tiles this round: {listing(drawn)}",
         ]
         for sitting in state.sittings[: state.num_sittings]:
@@ -180,8 +173,8 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
         task = "The game is over" if state.seat == OVER else f"P{state.seat} to {TASKS[Phase(state.phase)]}"
         lines = [f"Alea Iacta Est, round {state.round + 1} of {self.box.rounds}, started by P{state.starter}. {task}."]
         if any(state.roll):
-            marked = f" (marked: {_dice(list(state.marked))})" if any(state.marked) else ""
-            lines.append(f"Roll: {_dice(list(state.roll))}{marked}")
+            marked = f" (marked: {_dice(state.marked)})" if any(state.marked) else ""
+            lines.append(f"Roll: {_dice(state.roll)}{marked}")
         lines += self._buildings(state)
         for other in range(self.box.num_players):
             lines += self._player(state, other)
@@ -196,7 +189,3 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
             "senate": sum(count * card_points(estate, kind) for kind, count in enumerate(estate.cards)),
             "tokens": estate.tokens // 2,
         }
-
-
-def _tiles(offer: Offer) -> list[int]:
-    return sorted(offer.tiles[: offer.count])

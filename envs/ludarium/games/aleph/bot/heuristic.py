@@ -7,12 +7,12 @@ in once one is exposed anyway. Its army is random.
 import math
 
 from ludarium.authoring import Array, Stream, below, kernel, uniform, within
-from ludarium.games.aleph.analysis import distance
+from ludarium.games.aleph.analysis.distances import distance
 from ludarium.games.aleph.bot.constants import Constants
 from ludarium.games.aleph.bot.options import appraise, new_appraisal
 from ludarium.games.aleph.bot.plans import BOLD, WARY, first_action, make_plan, new_plan
-from ludarium.games.aleph.rules.geometry import turned
-from ludarium.games.aleph.rules.state import OFF_BOARD, AlephPosition, Box, Phase
+from ludarium.games.aleph.rules.geometry import OFF_BOARD, turned
+from ludarium.games.aleph.rules.state import AlephPosition, Box, Phase
 
 SETUP_NOISE = 0.25  # on a cell's value, to make the games vary
 

@@ -6,17 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from ludarium.authoring import NOBODY, Array, Record, Small, Stream, assign, kernel, scratch, uniform
-from ludarium.games.aleph.analysis import (
-    Analysis,
-    ByFigure,
-    Odds,
-    analyse,
-    best_of,
-    distance,
-    nearest,
-    off_centre,
-    pattern_size,
-)
+from ludarium.games.aleph.analysis.distances import distance, nearest, off_centre, pattern_size
+from ludarium.games.aleph.analysis.odds import ByFigure, Odds, best_of
+from ludarium.games.aleph.analysis.reach import Analysis, analyse
 from ludarium.games.aleph.bot.constants import Constants
 from ludarium.games.aleph.rules.geometry import explore, new_walk
 from ludarium.games.aleph.rules.muster import holds_aleph

@@ -4,7 +4,8 @@ import math
 from typing import Annotated
 
 from ludarium.authoring import NOBODY, Array, Record, assign, at, kernel, scratch
-from ludarium.games.aleph.analysis import ByFigure, ByPair, count_bits, distance, nearest
+from ludarium.games.aleph.analysis.distances import count_bits, distance, nearest
+from ludarium.games.aleph.analysis.odds import ByFigure, ByPair
 from ludarium.games.aleph.bot.options import Appraisal, Option
 from ludarium.games.aleph.encoding.actions import move_action
 from ludarium.games.aleph.rules.state import MAX_FIGURES, AlephPosition, Box

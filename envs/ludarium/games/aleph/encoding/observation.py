@@ -4,18 +4,9 @@ import math
 
 from ludarium.authoring import OVER, Array, Block, at, inlined, kernel
 from ludarium.games.aleph.encoding.actions import FEWEST_ARMIES, FEWEST_FIGURES
-from ludarium.games.aleph.rules.geometry import turned
+from ludarium.games.aleph.rules.geometry import OBSTACLE, OFF_BOARD, turned
 from ludarium.games.aleph.rules.muster import task_of
-from ludarium.games.aleph.rules.state import (
-    DISTANCES_SHOWN,
-    OBSTACLE,
-    OFF_BOARD,
-    SEATS,
-    AlephPosition,
-    Box,
-    Phase,
-    Task,
-)
+from ludarium.games.aleph.rules.state import DISTANCES_SHOWN, SEATS, AlephPosition, Box, Phase, Task
 
 
 def blocks(box: Box) -> dict[str, Block]:

@@ -1,22 +1,10 @@
 """L7 and L10 to L13: turns, combat and the ending."""
 
 from ludarium.authoring import NOBODY, OVER, Array, Stream, at, below, emit, kernel
-from ludarium.games.aleph.rules.geometry import can_step, explore, new_walk, reaches, turned
-from ludarium.games.aleph.rules.muster import give_aleph, holds_aleph
+from ludarium.games.aleph.rules.geometry import EMPTY, FIGURE, OFF_BOARD, can_step, explore, new_walk, reaches, turned
+from ludarium.games.aleph.rules.muster import SIDES, give_aleph, holds_aleph
 from ludarium.games.aleph.rules.scoring import score
-from ludarium.games.aleph.rules.state import (
-    COMBAT_STREAM,
-    COMMANDER,
-    EMPTY,
-    FIGURE,
-    OFF_BOARD,
-    SIDES,
-    AlephPosition,
-    Box,
-    EventKind,
-    Figure,
-    Kind,
-)
+from ludarium.games.aleph.rules.state import COMBAT_STREAM, COMMANDER, AlephPosition, Box, EventKind, Figure, Kind
 
 MISS = 1
 BLOCK = 8  # or more

@@ -5,17 +5,16 @@ from typing import Annotated
 import numpy as np
 
 from ludarium.authoring import Components, ComponentsError, Name, Section, keyed, listed, one_of, whole
+from ludarium.games.aleph.rules.geometry import MAX_DISTANCE, OFF_BOARD
 from ludarium.games.aleph.rules.state import (
     CELLS,
     DIRECTIONS,
     DISTANCES_SHOWN,
     MAX_ARMIES,
     MAX_DEPTH,
-    MAX_DISTANCE,
     MAX_FIGURES,
     MAX_KINDS,
     MAX_WIDTH,
-    OFF_BOARD,
     Box,
     Kind,
 )

@@ -3,7 +3,13 @@
 from typing import Annotated
 
 from ludarium.authoring import Array, Record, kernel, scratch
-from ludarium.games.aleph.rules.state import CELLS, DIRECTIONS, EMPTY, MAX_DISTANCE, OBSTACLE, STRAIGHTS, Box
+from ludarium.games.aleph.rules.state import CELLS, DIRECTIONS, Box
+
+OFF_BOARD = CELLS - 1
+"""One more cell. It lies beyond every edge and on no line, counts as an obstacle, and is where absent figures are."""
+EMPTY, OBSTACLE, FIGURE = range(3)
+STRAIGHTS = 4  # of the directions, and they come first
+MAX_DISTANCE = 15
 
 
 class Walk(Record):

@@ -3,19 +3,9 @@
 from typing import Annotated
 
 from ludarium.authoring import Array, Record, Stream, below, clear, kernel, scratch
-from ludarium.games.aleph.rules.geometry import turned
+from ludarium.games.aleph.rules.geometry import EMPTY, OFF_BOARD, turned
 from ludarium.games.aleph.rules.muster import first_to_set_up, legal_setup, set_up, task_of
-from ludarium.games.aleph.rules.state import (
-    EMPTY,
-    MAX_ARMIES,
-    MAX_CELLS,
-    MAX_KINDS,
-    OFF_BOARD,
-    AlephPosition,
-    Box,
-    Phase,
-    Task,
-)
+from ludarium.games.aleph.rules.state import MAX_ARMIES, MAX_CELLS, MAX_KINDS, AlephPosition, Box, Phase, Task
 
 MAX_SETUP_ACTIONS = MAX_ARMIES + MAX_KINDS + MAX_CELLS
 

@@ -1,17 +1,12 @@
 """L2 to L6: the set-up."""
 
 from ludarium.authoring import NOBODY, Array, at, below, emit, kernel
-from ludarium.games.aleph.rules.geometry import turned
+from ludarium.games.aleph.rules.geometry import EMPTY, FIGURE, OBSTACLE, OFF_BOARD, turned
 from ludarium.games.aleph.rules.state import (
     COMMANDER,
-    EMPTY,
-    FIGURE,
     MAX_KINDS,
-    OBSTACLE,
-    OFF_BOARD,
     ROLL_OFF_STREAM,
     SEATS,
-    SIDES,
     AlephPosition,
     Box,
     EventKind,
@@ -19,6 +14,8 @@ from ludarium.games.aleph.rules.state import (
     Side,
     Task,
 )
+
+SIDES = 10  # of a die
 
 
 @kernel

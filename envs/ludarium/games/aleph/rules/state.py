@@ -12,16 +12,10 @@ MAX_FIGURES = 16  # of one side
 MAX_ARMIES = 16
 MAX_KINDS = 32  # of one army, its commander included
 MAX_CELLS = MAX_WIDTH * 2 * MAX_DEPTH
-MAX_DISTANCE = 15
-
-OFF_BOARD = MAX_CELLS
-"""One more cell. It lies beyond every edge and on no line, counts as an obstacle, and is where absent figures are."""
-CELLS = MAX_CELLS + 1
-EMPTY, OBSTACLE, FIGURE = range(3)
-STRAIGHTS, DIRECTIONS = 4, 8  # the straight directions come first
+CELLS = MAX_CELLS + 1  # with OFF_BOARD
+DIRECTIONS = 8
 COMMANDER = 0  # its number among a side's figures, and among an army's kinds
 DISTANCES_SHOWN = 4
-SIDES = 10  # of a die
 
 ROLL_OFF_STREAM, COMBAT_STREAM = range(2)  # seat s strikes with COMBAT_STREAM + s
 

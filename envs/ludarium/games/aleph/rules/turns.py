@@ -2,8 +2,9 @@
 
 from ludarium.authoring import NOBODY, OVER, Array, kernel
 from ludarium.games.aleph.rules.battle import can_act, end_turn, legal_battle
+from ludarium.games.aleph.rules.geometry import OBSTACLE, OFF_BOARD
 from ludarium.games.aleph.rules.muster import legal_setup
-from ludarium.games.aleph.rules.state import OBSTACLE, OFF_BOARD, AlephPosition, Box, Phase
+from ludarium.games.aleph.rules.state import AlephPosition, Box, Phase
 
 
 @kernel

@@ -1,20 +1,11 @@
 """What search's evaluation knows of a side as a turn of the battle begins."""
 
 import math
-from typing import Annotated
 
 from ludarium.authoring import Array, Record, kernel, scratch
-from ludarium.games.aleph.analysis import (
-    Board,
-    ByFigure,
-    Odds,
-    copy_board_without,
-    distance,
-    nearest,
-    off_centre,
-    pattern_size,
-    work_out_odds,
-)
+from ludarium.games.aleph.analysis.distances import distance, nearest, off_centre, pattern_size
+from ludarium.games.aleph.analysis.odds import ByFigure, Odds, work_out_odds
+from ludarium.games.aleph.analysis.reach import Board, copy_board_without
 from ludarium.games.aleph.bot.constants import Constants
 from ludarium.games.aleph.rules.geometry import explore, new_walk, reaches
 from ludarium.games.aleph.rules.state import SEATS, AlephPosition, Box, Side
@@ -79,11 +70,7 @@ class Army(Record):
     board: Board  # without its own figures
 
 
-class Armies(Record):
-    of: Annotated[Array[Army], SEATS]
-
-
-new_armies = scratch(Armies)
+new_army = scratch(Army)
 
 
 @kernel
@@ -174,7 +161,8 @@ def compare_armies(army: Army, foe: Army, theirs: Traits, out: Traits) -> None:
 @kernel
 def measure(state: AlephPosition, box: Box, _constants: Constants, traits: Array[Traits]) -> float:
     """Each loop needs the one before it done for both sides."""
-    armies, sides = new_armies().of, state.sides
+    sides = state.sides
+    armies = new_army(), new_army()
     for seat in range(SEATS):
         measure_army(box, sides[seat], sides[1 - seat], armies[seat], armies[1 - seat])
     for seat in range(SEATS):

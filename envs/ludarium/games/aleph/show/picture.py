@@ -2,16 +2,14 @@
 
 from string import ascii_lowercase
 
-from ludarium.authoring import OVER, column_of, row_of, within
-from ludarium.core.wording import counted
+from ludarium.authoring import OVER, column_of, counted, row_of, within
 from ludarium.games.aleph.encoding.actions import move_of
 from ludarium.games.aleph.rules.components import Values
-from ludarium.games.aleph.rules.geometry import reaches, turned
+from ludarium.games.aleph.rules.geometry import OBSTACLE, OFF_BOARD, reaches, turned
 from ludarium.games.aleph.rules.muster import holds_aleph, recruit_kind, task_of
-from ludarium.games.aleph.rules.state import MAX_KINDS, OBSTACLE, OFF_BOARD, AlephPosition, Figure, Phase, Task
+from ludarium.games.aleph.rules.state import MAX_KINDS, AlephPosition, Figure, Phase, Task
 from ludarium.games.aleph.show.text import LETTERS, AlephNarrator
-from ludarium.render import WIDTH, Painter, Panel
-from ludarium.render.lettering import Point
+from ludarium.render import WIDTH, Painter, Panel, Point
 from ludarium.render.palette import BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
 from ludarium.render.pieces import button, polar, scaled, star
 

@@ -2,23 +2,12 @@
 
 from string import ascii_lowercase, ascii_uppercase
 
-from ludarium.authoring import NOBODY, OVER, Narrator
-from ludarium.core.layout import locate
+from ludarium.authoring import NOBODY, OVER, Narrator, locate
 from ludarium.games.aleph.rules.battle import BLOCK, MISS
 from ludarium.games.aleph.rules.components import AlephComponents, Values
-from ludarium.games.aleph.rules.geometry import turned
+from ludarium.games.aleph.rules.geometry import OBSTACLE, OFF_BOARD, turned
 from ludarium.games.aleph.rules.muster import holds_aleph, task_of
-from ludarium.games.aleph.rules.state import (
-    MAX_KINDS,
-    OBSTACLE,
-    OFF_BOARD,
-    SEATS,
-    AlephPosition,
-    Box,
-    EventKind,
-    Phase,
-    Task,
-)
+from ludarium.games.aleph.rules.state import MAX_KINDS, SEATS, AlephPosition, Box, EventKind, Phase, Task
 
 LETTERS = (ascii_uppercase, ascii_lowercase)  # of each seat's figures on the board
 TASKS = {

@@ -1,33 +1,55 @@
-"""Fills the features. Each figure is first described where it stands, and its actions start from that."""
+"""The action features. Each figure is first described where it stands, and its actions start from that."""
 
 from typing import Annotated
 
 from ludarium.authoring import NOBODY, Array, Record, assign, column_of, kernel, row_of, scratch, within
-from ludarium.games.aleph.analysis import (
-    Analysis,
-    analyse,
-    best_of,
-    count_bits,
-    distance,
-    nearest,
-    off_centre,
-    pattern_size,
-)
+from ludarium.games.aleph.analysis.distances import count_bits, distance, nearest, off_centre, pattern_size
+from ludarium.games.aleph.analysis.odds import best_of
+from ludarium.games.aleph.analysis.reach import Analysis, analyse
 from ludarium.games.aleph.encoding.actions import move_of
-from ludarium.games.aleph.features.record import Features
-from ludarium.games.aleph.rules.geometry import turned
+from ludarium.games.aleph.rules.geometry import OFF_BOARD, turned
 from ludarium.games.aleph.rules.muster import holds_aleph, recruit_kind
-from ludarium.games.aleph.rules.state import (
-    COMMANDER,
-    MAX_FIGURES,
-    MAX_KINDS,
-    OFF_BOARD,
-    AlephPosition,
-    Box,
-    Kind,
-    Phase,
-    Side,
-)
+from ludarium.games.aleph.rules.state import COMMANDER, MAX_FIGURES, MAX_KINDS, AlephPosition, Box, Kind, Phase, Side
+
+
+class Features(Record):
+    """The figure is the one that acts or is recruited; for `army`, the commander. The cell is where it then stands.
+
+    A move's attack is the one that it could make from there that takes the largest share of a target's life.
+    `end` describes all figures where they stand.
+    """
+
+    life: Annotated[float, "the figure's life left / 8"]
+    attack: Annotated[float, "its attack / 8"]
+    defence: Annotated[float, "its defence / 2"]
+    move: Annotated[float, "its move / 2"]
+    reach: Annotated[float, "the cells of its pattern / 16"]
+    cost: Annotated[float, "its cost / 8, in the muster"]
+    holder: Annotated[float, "whether it holds the Aleph"]
+    unspent: Annotated[float, "whether it may still attack after this move, or move after this attack"]
+    damage: Annotated[float, "the attack's expected damage / 2"]
+    share: Annotated[float, "that as a share of the target's life, x 4"]
+    kill: Annotated[float, "the chance that the target falls, x 4"]
+    target_attack: Annotated[float, "the target's attack / 8"]
+    target_holder: Annotated[float, "whether the target holds the Aleph"]
+    helpers: Annotated[float, "other own figures that can still attack that target in this turn / 2"]
+    share_here: Annotated[float, "the largest `share` that the figure can take without moving"]
+    share_best: Annotated[float, "the largest that it can take in this turn"]
+    threat: Annotated[float, "the shares of its life, x 2, that the enemies who could strike the cell next turn take"]
+    threat_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    watched: Annotated[float, "the part of `threat` that comes from enemies who need not move"]
+    watched_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    lured: Annotated[float, "the part of `threat` that comes from enemies who threaten no other figure"]
+    lured_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    hunters: Annotated[float, "the enemies that could strike the cell next turn / 2"]
+    steps: Annotated[float, "steps from the cell to the nearest from which it reaches an enemy / 4"]
+    steps_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    ready: Annotated[float, "whether its next move can cover those steps"]
+    enemy_distance: Annotated[float, "steps to the nearest enemy, were the board empty, / 4"]
+    friend_distance: Annotated[float, "likewise the mean to the other own figures on the board"]
+    friend_change: Annotated[float, "that, less the same for the cell that it leaves"]
+    row: Annotated[float, "the cell's row, from the seat's own rear, / 4"]
+    off_centre: Annotated[float, "its steps from the middle of the board / 4"]
 
 
 class Turn(Record):
@@ -86,7 +108,7 @@ def describe_danger(state: AlephPosition, box: Box, turn: Turn, number: int, cel
     analysis, enemy = turn.analysis, state.sides[1 - state.seat]
     hunters, watchers = int(analysis.hunters[cell]), int(analysis.watchers[cell])
     threat = watched = lured = 0.0
-    for other in range(enemy.count):
+    for other in range(enemy.count if hunters else 0):
         share = 2 * analysis.taken.share[other][number] * (hunters >> other & 1)
         threat += share
         watched += share * (watchers >> other & 1)

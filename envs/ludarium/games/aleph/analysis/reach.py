@@ -1,45 +1,18 @@
-"""What a seat can work out in the battle: the odds of attacks, who can strike where, and distances.
-
-A set of figures has one bit for each, by its number.
-"""
+"""Who can strike where, now and after a move."""
 
 from typing import Annotated
 
 import numpy as np
 
-from ludarium.authoring import NOBODY, Array, Record, Small, kernel, scratch
-from ludarium.games.aleph.rules.battle import BLOCK, damage_of
-from ludarium.games.aleph.rules.geometry import Walk, explore, new_walk, widen
-from ludarium.games.aleph.rules.state import (
-    CELLS,
-    DIRECTIONS,
-    EMPTY,
-    MAX_DISTANCE,
-    MAX_FIGURES,
-    OBSTACLE,
-    OFF_BOARD,
-    SIDES,
-    STRAIGHTS,
-    AlephPosition,
-    Box,
-    Side,
-)
+from ludarium.authoring import Array, Record, Small, kernel, scratch
+from ludarium.games.aleph.analysis.distances import FAR
+from ludarium.games.aleph.analysis.odds import Odds, work_out_odds
+from ludarium.games.aleph.rules import geometry
+from ludarium.games.aleph.rules.geometry import EMPTY, MAX_DISTANCE, OBSTACLE, OFF_BOARD, STRAIGHTS, Walk
+from ludarium.games.aleph.rules.state import CELLS, DIRECTIONS, MAX_FIGURES, AlephPosition, Box, Side
 
-UNBLOCKED = (BLOCK - 1) / SIDES
-FAR = 24  # steps: this many or more, or no way at all
-
-ByFigure = Annotated[Array[float], MAX_FIGURES]
-ByPair = Annotated[Array[ByFigure], MAX_FIGURES]
 ByCell = Annotated[Array[Annotated[int, np.uint16]], CELLS]
 Board = Annotated[Array[Small], CELLS]
-
-
-class Odds(Record):
-    """By striker and target: what one attack does on average. Damage beyond the target's life does not count."""
-
-    damage: ByPair
-    share: ByPair  # of the target's life
-    kill: ByPair  # the chance that it falls
 
 
 class Reach(Record):
@@ -70,24 +43,6 @@ class Workspace(Record):
 
 
 new_workspace = scratch(Workspace)
-
-
-@kernel
-def work_out_odds(box: Box, strikers: Side, targets: Side, out: Odds) -> None:
-    """L10. A miss changes nothing here, as a roll of 1 never exceeds another."""
-    for number in range(strikers.count):
-        for other in range(targets.count):
-            striker, target = strikers.figures[number], targets.figures[other]
-            if striker.life and target.life:
-                damage = kill = 0.0
-                for lead in range(1, SIDES):
-                    chance = UNBLOCKED * (SIDES - lead) / SIDES**2
-                    dealt = min(damage_of(box.kinds[striker.kind], box.kinds[target.kind], lead), target.life)
-                    damage += chance * dealt
-                    kill += chance * (dealt == target.life)
-                out.damage[number][other] = damage
-                out.share[number][other] = damage / target.life
-                out.kill[number][other] = kill
 
 
 @kernel
@@ -123,7 +78,7 @@ def count_steps(board: Array[int], box: Box, walk: Walk, reach: Reach) -> None:
     for steps in range(FAR):
         for index in range(first, walk.count):
             reach.steps[walk.cells[index]] = steps
-        first = widen(board, box, walk, first)
+        first = geometry.widen(board, box, walk, first)
         if first == walk.count:
             break
 
@@ -165,7 +120,7 @@ def find_threats(state: AlephPosition, box: Box, work: Workspace, walk: Walk, ou
         figure = enemy.figures[other]
         if figure.life:
             kind = box.kinds[figure.kind]
-            explore(work.board, box, figure.cell, kind.move, walk)
+            geometry.explore(work.board, box, figure.cell, kind.move, walk)
             for index in range(walk.count):
                 work.origins[index], work.figures[index] = walk.cells[index], 1 << other
             work.count = 1
@@ -176,56 +131,8 @@ def find_threats(state: AlephPosition, box: Box, work: Workspace, walk: Walk, ou
 
 @kernel
 def analyse(state: AlephPosition, box: Box, out: Analysis) -> None:
-    work, walk = new_workspace(), new_walk()
+    work, walk = new_workspace(), geometry.new_walk()
     work_out_odds(box, state.sides[state.seat], state.sides[1 - state.seat], out.dealt)
     work_out_odds(box, state.sides[1 - state.seat], state.sides[state.seat], out.taken)
     find_targets(state, box, work, walk, out)
     find_threats(state, box, work, walk, out)
-
-
-@kernel
-def best_of(figures: int, values: Array[float]) -> int:
-    """The first figure of a set that has the highest value, or `NOBODY`."""
-    best, number = NOBODY, 0
-    while figures >> number:
-        if figures >> number & 1 and (best == NOBODY or values[number] > values[best]):
-            best = number
-        number += 1
-    return best
-
-
-@kernel
-def distance(box: Box, cell: int, other: int) -> int:
-    """In steps, on an empty board."""
-    return abs(box.row[cell] - box.row[other]) + abs(box.column[cell] - box.column[other])
-
-
-@kernel
-def nearest(box: Box, side: Side, cell: int) -> int:
-    """The distance to the nearest figure of a side."""
-    least = FAR
-    for number in range(side.count):
-        if side.figures[number].life:
-            least = min(least, distance(box, cell, side.figures[number].cell))
-    return least
-
-
-@kernel
-def off_centre(box: Box, cell: int) -> float:
-    """In steps, from the middle of the whole board."""
-    return abs(box.row[cell] - box.depth + 0.5) + abs(box.column[cell] - (box.width - 1) / 2)
-
-
-@kernel
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        count += 1
-        bits &= bits - 1
-    return count
-
-
-@kernel
-def pattern_size(pattern: int) -> int:
-    """How many cells a pattern has."""
-    return STRAIGHTS * count_bits(pattern)

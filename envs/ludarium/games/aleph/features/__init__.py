@@ -1,1 +1,0 @@
-"""The action features: what each legal action would do, as far as its seat can work that out."""
