@@ -64,6 +64,12 @@ class TestOnACluster:
             with pytest.raises(ValueError, match=f"a job needs {cpus} CPUs and {gpus} GPUs, but .* have 2 CPUs"):
                 check_fits(cpus, gpus)
 
+    def test_so_is_a_sweep_of_such_jobs_and_nothing_is_written(self, address, tmp_path, monkeypatch, capsys):
+        pytest.importorskip("torch")
+        monkeypatch.chdir(tmp_path)
+        assert main(["train", "-m", "seed=1,2", "threads=64", "--cluster", address]) == 1
+        assert "a job needs 64 CPUs" in capsys.readouterr().err and not list(tmp_path.iterdir())
+
     @pytest.mark.parametrize("loss", ["OutOfMemoryError", "NodeDiedError", "LocalRayletDiedError"])
     def test_a_lost_job_is_played_again_and_at_last_named(self, address, ray, duel, monkeypatch, loss):
         losses, submit = [], RayWorkers.submit

@@ -9,8 +9,9 @@ import pytest
 import arena_players
 import ludarium
 from ludarium.agents.lookup import resolved
-from ludarium_training import evaluate
+from ludarium_training import evaluate, tournament
 from ludarium_training.arena import stored_games
+from ludarium_training.arena.play import running
 from ludarium_training.arena.play.entrants import enter
 from ludarium_training.checkpoints import shipped_checkpoint
 
@@ -54,3 +55,11 @@ def test_a_checkpoint_named_like_a_version_stays_that_checkpoint(duel, name, tmp
     shutil.copytree(shipped_checkpoint(duel), name)
     assert resolved(name) == name
     assert evaluate(duel, name, "random", games=2).agents[name]["track"] == "assisted"
+
+
+def test_an_arena_of_the_first_release_resumes_without_playing(duel, tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.chdir(shutil.copytree(Path(__file__).parents[1] / "formats" / "0.1.0", tmp_path / "files"))
+    monkeypatch.setattr(running, "play", None)
+    result = tournament(duel, ["heuristic-v0", "random", "runs/alea"], games=2, out="arena")
+    assert result.games == len(list(stored_games("arena"))) == 6

@@ -35,9 +35,6 @@ class Protocol:
     games: dict[tuple[str, int], tuple[int, ...]]
     """By game and number of players, how many against each opponent."""
 
-    def __getitem__(self, table: tuple[str, int]) -> tuple[int, ...]:
-        return self.games[table]
-
 
 PROTOCOLS = {
     1: Protocol(
