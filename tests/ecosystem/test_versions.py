@@ -24,12 +24,12 @@ TESTS = [
     "tests/ecosystem/test_vector.py",
     "tests/formats",
     "tests/render",
-    "tests/search/test_search_games.py",
     "tests/training",
     "tests/web/test_server.py",
 ]
-CHOSEN = "aleph or playthroughs or plays_as_it_did or as_recorded or gif or test_configs or without_locks"
-"""Of those, by name: one game through every interface, and the rules, features, heuristic and search of all."""
+CHOSEN = "aleph or playthroughs or plays_as_it_did or gif or test_configs or without_locks"
+"""Of those, by name: one game through every interface, and the rules, features and heuristic of all."""
+SEARCH = "tests/search/test_search_games.py::test_seeded_games_are_as_recorded"
 COMMANDS = [
     "train game=aleph experiment=smoke eval.games=0 out=run",
     "arena aleph run random --games 8 --workers 2 --out arena",
@@ -62,7 +62,8 @@ def folder(tmp_path):
 
 
 def check(environment):
-    run(program(environment), "-m", "pytest", "--quiet", "-p", "no:cacheprovider", "-k", CHOSEN, *TESTS, cwd=ROOT)
+    for tests in (["-k", CHOSEN, *TESTS], ["-m", "slow", SEARCH]):
+        run(program(environment), "-m", "pytest", "--quiet", "-p", "no:cacheprovider", *tests, cwd=ROOT)
     for command in COMMANDS:
         run(program(environment, "ludarium"), *command.split(), cwd=environment)
 
