@@ -1,6 +1,6 @@
 """Cetatea's battle cards: what a hand is worth, and how far the heuristic's mix can be exploited.
 
-    python benchmarks/cetatea_cards.py solve    # writes battle.json; the shipped one is frozen with the heuristic
+    python benchmarks/cetatea_cards.py solve    # writes cards.json; the shipped one is frozen with the heuristic
     python benchmarks/cetatea_cards.py model    # the exact best response in an endless series of Card Games
     python benchmarks/cetatea_cards.py game     # a reader of the heuristic's mix, in whole games for three
 
@@ -15,13 +15,14 @@ import numpy as np
 
 import ludarium
 from ludarium.agents.bots import frozen_constants
+from ludarium.core.game import engine_of, positions_of
 from ludarium.core.record import zeros
 from ludarium.core.stream import derive
-from ludarium.games.cetatea.battle import EDGES_FILE, LARGEST_SOLVED, TABLES, weigh_cards
-from ludarium.games.cetatea.bot import weigh_contest
-from ludarium.games.cetatea.conflicts import attacker_wins, attacker_wins_tie, hand_without
-from ludarium.games.cetatea.equilibrium import new_contest, solve
-from ludarium.games.cetatea.state import Phase, Table
+from ludarium.games.cetatea.analysis.equilibrium import new_card_game, solve
+from ludarium.games.cetatea.bot.cards import EDGES_FILE, LARGEST_SOLVED, PLAYER_COUNTS, weigh_cards
+from ludarium.games.cetatea.bot.heuristic import solve_card_game
+from ludarium.games.cetatea.rules.conflicts import attacker_wins, attacker_wins_tie, hand_without
+from ludarium.games.cetatea.rules.state import CetateaPosition, Phase
 
 STAKES = np.array([0.35, 0.7, 1.0, 2.0])  # what a win is worth over a loss; a gate is about 1
 FREE_GATE = 2  # the stake at which the attacker wins a tie
@@ -31,7 +32,7 @@ SWEEPS = 40
 
 def boxes_for(players, cards):
     components = {**ludarium.game("cetatea").components, "battle_cards": list(range(cards))}
-    return ludarium.game("cetatea", num_players=players, components=components)._boxes
+    return engine_of(ludarium.game("cetatea", num_players=players, components=components)).boxes
 
 
 def hands_after(box):
@@ -48,16 +49,16 @@ def sweep(boxes, after, edges, thirds, usual):
     for first, second, index in np.ndindex(hands, hands, len(STAKES)):
         if not (first and second):
             continue
-        contest, share, stake = new_contest(), 0.5 / len(STAKES), STAKES[index]
-        contest.attacker.hand, contest.defender.hand = first, second
+        game, share, stake = new_card_game(), 0.5 / len(STAKES), STAKES[index]
+        game.attacker.hand, game.defender.hand = first, second
         for a, d in np.ndindex(cards, cards):
             own, other = after[first, a], after[second, d]
-            contest.bonus[a][d] = (edges[own, other] + thirds[own] - thirds[other]) / stake
-        solve(box, contest, index == FREE_GATE)
-        value = share * stake * (contest.odds - 0.5)
+            game.bonus[a][d] = (edges[own, other] + thirds[own] - thirds[other]) / stake
+        solve(box, game, index == FREE_GATE)
+        value = share * stake * (game.odds - 0.5)
         for a, d in np.ndindex(cards, cards):
             own, other = after[first, a], after[second, d]
-            chance = share * contest.attacker.mix[a] * contest.defender.mix[d]
+            chance = share * game.attacker.mix[a] * game.defender.mix[d]
             value += chance * edges[own, other]
             moves[first, own] += chance * usual[second]
             moves[second, other] += chance * usual[first]
@@ -82,8 +83,8 @@ def solve_edges(players, cards):
 
 def write_edges():
     """Each hand against those before it, from the second hand on."""
-    stored = {players: {} for players in TABLES}
-    for players in TABLES:
+    stored = {players: {} for players in PLAYER_COUNTS}
+    for players in PLAYER_COUNTS:
         for cards in range(2, LARGEST_SOLVED + 1):
             edges = np.rint(100 * solve_edges(players, cards)).astype(int)
             stored[players][cards] = [edges[hand, 1:hand].tolist() for hand in range(2, len(edges))]
@@ -92,19 +93,19 @@ def write_edges():
 
 
 @numba.njit
-def tabulate_mixes(boxes, tables, foresight, mixes):
+def tabulate_mixes(boxes, states, foresight, mixes):
     """[attacker's hand, defender's, the third's, stake, side, card]. Without foresight, one Card Game's equilibrium."""
-    box, state = boxes[0], tables[0]
+    box, state = boxes[0], states[0]
     for first, second, third, index in np.ndindex(mixes.shape[:4]):
         if first and second and (third or box.num_players == 2):
-            contest, scale = new_contest(), foresight / STAKES[index]
+            game, scale = new_card_game(), foresight / STAKES[index]
             state.players[0].battle_cards, state.players[1].battle_cards = first, second
             state.players[2].battle_cards = third
-            weigh_cards(state, box, 0, 1, scale, scale, contest)
-            solve(box, contest, index == FREE_GATE)
+            weigh_cards(state, box, 0, 1, scale, scale, game)
+            solve(box, game, index == FREE_GATE)
             for card in range(box.battle_cards):
-                mixes[first, second, third, index, 0, card] = contest.attacker.mix[card]
-                mixes[first, second, third, index, 1, card] = contest.defender.mix[card]
+                mixes[first, second, third, index, 0, card] = game.attacker.mix[card]
+                mixes[first, second, third, index, 1, card] = game.defender.mix[card]
 
 
 @numba.njit
@@ -156,7 +157,7 @@ def exploit_model(players, cards):
     boxes, hands, shares = boxes_for(players, cards), 1 << cards, {}
     mixes = np.zeros((hands, hands, hands if players == 3 else 1, len(STAKES), 2, cards), np.float32)
     for name, foresight in (("the heuristic's mix", 1.0), ("each Card Game's own equilibrium", 0.0)):
-        tabulate_mixes(boxes, zeros(Table), foresight, mixes)
+        tabulate_mixes(boxes, zeros(CetateaPosition), foresight, mixes)
         shares[name] = best_response(boxes, mixes)
     held = np.arange(hands)[:, None] >> np.arange(cards) & 1
     uniform = held / np.maximum(held.sum(axis=1, keepdims=True), 1)
@@ -169,15 +170,15 @@ def read_cards(states, boxes, rows, constants, thrift, out):
     """The best card against the opponent's exact mix, if later Card Games count `thrift` times as much as to it."""
     box = boxes[0]
     for row in rows:
-        state, contest, most = states[row], new_contest(), -np.inf
-        weigh_contest(state, box, constants[0], contest)
+        state, game, most = states[row], new_card_game(), -np.inf
+        solve_card_game(state, box, constants[0], game)
         attacks, tie = state.phase == Phase.LAY, attacker_wins_tie(state, box)
-        own, theirs = (contest.attacker, contest.defender) if attacks else (contest.defender, contest.attacker)
+        own, theirs = (game.attacker, game.defender) if attacks else (game.defender, game.attacker)
         for card in range(box.battle_cards):
             value = 0.0
             for other in range(box.battle_cards):
                 a, d = (card, other) if attacks else (other, card)
-                payoff = attacker_wins(box, a, d, tie) + (thrift + 1e-3) * contest.bonus[a][d]
+                payoff = attacker_wins(box, a, d, tie) + (thrift + 1e-3) * game.bonus[a][d]
                 value += theirs.mix[other] * (payoff if attacks else -payoff)
             if own.hand >> card & 1 and value > most:
                 out[row], most = box.actions.card.start + card, value
@@ -194,12 +195,12 @@ def exploit_game(games, seed):
         while step.active.any():
             actions = heuristic.act(batch.view())
             rows = np.flatnonzero((step.seat == seats) & step.action_mask[:, game.action_layout["card"]].any(axis=1))
-            read_cards(batch._records, game._boxes, rows, constants, thrift, actions)
+            positions_of(batch).run(read_cards, rows, constants, thrift, actions)
             step = batch.step(actions)
             shares += step.win_shares[np.arange(len(deals)), seats]
         by_deal = shares.reshape(-1, 3).mean(axis=1)
         error = 1.96 * by_deal.std() / np.sqrt(len(by_deal))
-        print(f"a reader with thrift {thrift} wins {by_deal.mean():.1%} ± {error:.1%} (fair 33.3%)", flush=True)
+        print(f"a reader with thrift {thrift} wins {by_deal.mean():.1%} +/- {error:.1%} (fair 33.3%)", flush=True)
 
 
 def main():

@@ -19,6 +19,7 @@ import torch
 import ludarium
 from ludarium.agents.bots import frozen_constants
 from ludarium.agents.evaluation import UNITS, VERSION
+from ludarium.core.game import engine_of, positions_of
 from ludarium.core.jit import entry
 from ludarium.core.record import zeros
 from ludarium.core.stream import derive, numbered_seeds
@@ -32,7 +33,7 @@ class Samples(NamedTuple):
     """One table's positions, game after game and in the order of play."""
 
     traits: torch.Tensor  # [positions, seats, traits]
-    doubts: torch.Tensor
+    temperatures: torch.Tensor
     games: torch.Tensor  # each position's game
     shares: torch.Tensor  # [positions, seats]: of the win, in the end
 
@@ -41,34 +42,36 @@ class Samples(NamedTuple):
 def measuring(guide):
     stage, measure = guide.stage, guide.measure
 
-    def measure_new_stages(states, boxes, rows, constants, stages, traits, doubts):
+    def measure_new_stages(states, boxes, rows, constants, stages, traits, temperatures):
         for index in range(len(rows)):
             state = states[rows[index]]
             if stage(state, boxes[0]) > stages[rows[index]]:
                 if stages[rows[index]] >= 0:
-                    doubts[index] = measure(state, boxes[0], constants[0], traits[index])
+                    temperatures[index] = measure(state, boxes[0], constants[0], traits[index])
                 stages[rows[index]] = stage(state, boxes[0])
 
     return entry(measure_new_stages)
 
 
 def collect(game, games, seed):
-    guide, constants, players = game._definition.guide, frozen_constants(game), game.num_players
+    guide, constants, players = engine_of(game).definition.guide, frozen_constants(game), game.num_players
     batch, bot = ludarium.batch(game, BATCH), ludarium.agent("heuristic", game, seed)
     deals = numbered_seeds(derive(seed, "fitting", players, str(game.variant)), np.arange(games))
     shares, found = np.zeros((games + BATCH, players), np.float32), []
     for first in range(0, games, BATCH):
         step, stages = batch.reset(deals=deals[first : first + BATCH]), np.full(BATCH, -1)
         while len(rows := step.active.nonzero()[0]):
-            traits, doubts = zeros(guide.traits, len(rows) * players).reshape(-1, players), np.zeros(len(rows), "f")
-            measuring(guide)(batch._records, game._boxes, rows, constants, stages, traits, doubts)
-            new = doubts > 0
-            found.append((traits.view(np.float32).reshape(len(rows), players, -1)[new], doubts[new], first + rows[new]))
+            traits = zeros(guide.traits, len(rows) * players).reshape(-1, players)
+            temperatures = np.zeros(len(rows), np.float32)
+            positions_of(batch).run(measuring(guide), rows, constants, stages, traits, temperatures)
+            new = temperatures > 0
+            values = traits.view(np.float32).reshape(len(rows), players, -1)
+            found.append((values[new], temperatures[new], first + rows[new]))
             step = batch.step(bot.act(batch.view(rows)), rows)
             shares[first : first + BATCH] += step.win_shares
-    traits, doubts, numbers = map(np.concatenate, zip(*found, strict=True))
+    traits, temperatures, numbers = map(np.concatenate, zip(*found, strict=True))
     order = numbers.argsort(kind="stable")
-    return Samples(*(torch.from_numpy(part[order]) for part in (traits, doubts, numbers, shares[numbers])))
+    return Samples(*(torch.from_numpy(part[order]) for part in (traits, temperatures, numbers, shares[numbers])))
 
 
 class Evaluation(torch.nn.Module):
@@ -84,14 +87,14 @@ class Evaluation(torch.nn.Module):
         self.outputs = torch.nn.Linear(UNITS, 1, bias=False)
         torch.nn.init.zeros_(self.linear.weight)
 
-    def forward(self, traits, doubts):
+    def forward(self, traits, temperatures):
         """The logarithm of each seat's chance to win."""
         traits = (traits - self.mean) * self.scale
         strengths = (self.linear(traits) + self.outputs(self.hidden(traits).relu())).squeeze(-1)
-        return (strengths / doubts[:, None]).log_softmax(-1)
+        return (strengths / temperatures[:, None]).log_softmax(-1)
 
     def stored(self, names, unit):
-        """For the traits as they are, and doubts that are `unit` times those that it was fitted with."""
+        """For the traits as they are, and temperatures that are `unit` times those that it was fitted with."""
 
         def rounded(values):
             return [float(f"{value:.4g}") for value in values.tolist()]
@@ -109,7 +112,7 @@ class Evaluation(torch.nn.Module):
 def predictions(model, samples):
     with torch.no_grad():
         return torch.cat(
-            [model(*part) for part in zip(samples.traits.split(4096), samples.doubts.split(4096), strict=True)]
+            [model(*part) for part in zip(samples.traits.split(4096), samples.temperatures.split(4096), strict=True)]
         )
 
 
@@ -140,7 +143,7 @@ def fit(tables, epochs, decay, weight_decay):
                 group["lr"] = 0.01 * (1 - (epoch + done / len(parts)) / epochs) ** 2
             table, rows = parts[index]
             optimizer.zero_grad()
-            chances = model(tables[table].traits[rows], tables[table].doubts[rows])
+            chances = model(tables[table].traits[rows], tables[table].temperatures[rows])
             (-(wanted[table][rows] * chances).sum() / MINIBATCH).backward()
             optimizer.step()
         losses = -(tables[0].shares * predictions(model, tables[0])).sum(1)
@@ -161,7 +164,7 @@ def as_text(stored):
 
 def play_all_tables(name, games, seed):
     default = ludarium.game(name)
-    definition = default._definition
+    definition = engine_of(default).definition
     others = [ludarium.game(name, num_players=n) for n in definition.players if n != default.num_players]
     others += [ludarium.game(name, variant=variant) for variant in definition.variants]
     each = int(games * OTHER_TABLES / len(others)) if others else 0
@@ -170,8 +173,10 @@ def play_all_tables(name, games, seed):
 
 def fitted(guide, tables, epochs, decay, weight_decay, seed):
     torch.manual_seed(seed)
-    unit = float(tables[0].doubts.mean())
-    model = fit([samples._replace(doubts=samples.doubts / unit) for samples in tables], epochs, decay, weight_decay)
+    unit = float(tables[0].temperatures.mean())
+    model = fit(
+        [samples._replace(temperatures=samples.temperatures / unit) for samples in tables], epochs, decay, weight_decay
+    )
     return model.stored(list(guide.traits.MEANINGS), unit)
 
 
@@ -184,7 +189,7 @@ def main():
     parser.add_argument("--weight-decay", type=float, default=0.1)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    if (guide := ludarium.game(args.game)._definition.guide) is None:
+    if (guide := engine_of(ludarium.game(args.game)).definition.guide) is None:
         parser.error(f"{args.game} has no guide")
     torch.set_num_threads(1)
     tables = play_all_tables(args.game, args.games, args.seed)

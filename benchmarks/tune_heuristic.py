@@ -18,13 +18,14 @@ import numpy as np
 
 import ludarium
 from ludarium.agents.bots import HeuristicAgent, frozen_constants
+from ludarium.core.game import engine_of
 from ludarium.core.stream import derive
 
 BATCH = 512
 
 
 def as_records(game, vectors):
-    return np.ascontiguousarray(vectors, np.float32).reshape(-1).view(game._definition.bot.record.DTYPE)
+    return np.ascontiguousarray(vectors, np.float32).reshape(-1).view(engine_of(game).definition.bot.record.DTYPE)
 
 
 def play(game, vectors, tables, rng, shared=()):
@@ -77,7 +78,7 @@ def evolve(game, start, args, rng):
 
 
 def save(game, vector, player_counts):
-    bot, record = game._definition.bot, as_records(game, vector)
+    bot, record = engine_of(game).definition.bot, as_records(game, vector)
     stored = json.loads(bot.constants.read_text(encoding="utf-8"))
     stored.pop("version", None)  # a file that names none has version 1
     values = {name: record[name][0].astype(float).round(4).tolist() for name in bot.record.MEANINGS}
@@ -115,7 +116,7 @@ def main():
         candidate = evolve(game, best, args, rng)
         share, error = duel(game, candidate, best, args.duel, rng, args.shared)
         print(
-            f"stage {stage}: {share:.3f} ± {1.96 * error:.3f} (fair {fair:.3f}), {time.process_time():.0f} s",
+            f"stage {stage}: {share:.3f} +/- {1.96 * error:.3f} (fair {fair:.3f}), {time.process_time():.0f} s",
             flush=True,
         )
         if share > fair:

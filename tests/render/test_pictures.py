@@ -12,7 +12,7 @@ from PIL import Image
 
 import ludarium
 from contract.contract_tables import TABLES, random_game
-from ludarium.games.cetatea.chart import lay_out
+from ludarium.games.cetatea.show.map_layout import lay_out
 from ludarium.render import WIDTH, Picture
 from ludarium.render.lettering import font, width_of
 from ludarium.render.pictures import scene_of

@@ -15,7 +15,7 @@ from ludarium.agents import simulation
 from ludarium.authoring import Bot, Guide, Record
 from ludarium.core.game import engine_of
 from ludarium_training import evaluate
-from ludarium_training.arena.entrants import enter
+from ludarium_training.arena.play.entrants import enter
 from ludarium_training.cli import main
 from search.search_probes import deliberation, twin_decisions
 

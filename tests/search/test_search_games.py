@@ -10,7 +10,7 @@ import pytest
 
 import ludarium
 from contract.contract_tables import every_game, every_table, random_game
-from contract.playthroughs import SEARCH, key, play, recorded
+from contract.playthroughs import SEARCH, assert_as_recorded
 from ludarium_training import evaluate
 from search.search_probes import deliberation, search_some_decisions, twin_decisions
 
@@ -19,9 +19,7 @@ pytestmark = pytest.mark.slow
 
 @every_game
 def test_seeded_games_are_as_recorded(name):
-    game = ludarium.game(name)
-    hint = f"if the change is meant, run: python tests/contract/playthroughs.py {name} {SEARCH}"
-    assert play(game, SEARCH) == recorded().get(key(game, SEARCH)), hint
+    assert_as_recorded(ludarium.game(name), SEARCH)
 
 
 @every_game

@@ -77,6 +77,6 @@ def test_the_benchmark_stores_its_results_and_resumes(tmp_path, monkeypatch):
     shares = [first["agents"][agent]["win_share"] for agent in search_strength.AGENTS]
     assert first["difference"]["win_share"] == pytest.approx(shares[1] - shares[0])
 
-    monkeypatch.setattr("ludarium_training.arena.running.play", None)
+    monkeypatch.setattr("ludarium_training.arena.play.running.play", None)
     search_strength.main(arguments)
     assert search_strength.read(results)["auction-v0"]["difference"] == first["difference"]

@@ -7,8 +7,8 @@ import numpy as np
 import ludarium
 from ludarium.authoring import NOBODY
 from ludarium.core.stream import GAMMA, mix
-from ludarium.games.cetatea.conflicts import has_window, take
-from ludarium.games.cetatea.state import DICE_STREAM, NONE, Phase
+from ludarium.games.cetatea.rules.conflicts import has_window, take
+from ludarium.games.cetatea.rules.state import DICE_STREAM, NONE, Phase
 
 
 @cache

@@ -7,9 +7,9 @@ import pytest
 
 import ludarium
 from games.cetatea.cetatea_scene import Scene, cetatea, changed
-from ludarium.games.cetatea.battle import edge, hand_number
-from ludarium.games.cetatea.conflicts import attacker_wins
-from ludarium.games.cetatea.equilibrium import new_contest, solve
+from ludarium.games.cetatea.analysis.equilibrium import new_card_game, solve
+from ludarium.games.cetatea.bot.cards import edge, hand_number
+from ludarium.games.cetatea.rules.conflicts import attacker_wins
 
 
 def choices(scene, count=1):
@@ -48,7 +48,7 @@ def test_features_show_threats_and_fights():
     assert features["march 13"]["load_trapped"] == pytest.approx(20 / 8 * 3 / 12)
 
 
-def test_the_sequel_lets_an_opponent_save_what_is_not_taken_from_it():
+def test_the_rollout_lets_an_opponent_save_what_is_not_taken_from_it():
     scene = Scene(soldiers=[15, 16], carries={1: [30]}, hands={0: [5], 1: [2]}).moves((0, 1), (1, 1))
     features = scene.features()
     assert [8 * features["march 14"][name] for name in ("then_points", "others_then_points")] == [0, 30 / 2]
@@ -56,12 +56,12 @@ def test_the_sequel_lets_an_opponent_save_what_is_not_taken_from_it():
     assert features["march 16"]["then_slow"] > features["march 14"]["then_slow"] > 0
 
 
-def test_the_sequel_weighs_a_card_game_by_its_odds():
+def test_the_rollout_weighs_a_card_game_by_its_odds():
     features = Scene(soldiers=[15, 16]).moves((0, 1)).features()["march 16"]
     assert [8 * features["then_points"], 8 * features["others_then_points"]] == pytest.approx([3 / 3, 3 * 2 / 3 / 2])
 
 
-def test_the_sequel_of_a_trap_has_the_victim_lose_its_load():
+def test_the_rollout_of_a_trap_has_the_victim_lose_its_load():
     scene = Scene(soldiers=[0, 16], carries={1: [30]}, traps={0: [1]}).moves((0, 1), (1, 1)).play("march 1")
     saved = {name: 16 * values["others_then_points"] for name, values in scene.features().items()}
     assert list(saved.values()) == [0, 30, 30]  # on seat 1, on seat 2, and passing
@@ -81,16 +81,16 @@ def test_no_card_gains_against_the_equilibrium(cards):
     box = ludarium.game("cetatea", components=changed(battle_cards=list(range(cards))))._boxes[0]
     rng = np.random.default_rng(cards)
     for trial in range(60):
-        contest, tie = new_contest(), bool(trial % 2)
-        sides = contest.attacker, contest.defender
+        game, tie = new_card_game(), bool(trial % 2)
+        sides = game.attacker, game.defender
         for side in sides:
             side.hand = rng.integers(1, 1 << cards)
-        contest.bonus[:] = rng.normal(size=(12, 12)) * rng.choice([0, 0.2, 30])
-        solve(box, contest, tie)
+        game.bonus[:] = rng.normal(size=(12, 12)) * rng.choice([0, 0.2, 30])
+        solve(box, game, tie)
         wins = np.array([[attacker_wins(box, a, d, tie) for d in range(cards)] for a in range(cards)], float)
         attack, defence = (side.mix[:cards] for side in sides)
-        assert contest.odds == pytest.approx(attack @ wins @ defence, abs=1e-5)
-        matrix = wins + contest.bonus[:cards, :cards]
+        assert game.odds == pytest.approx(attack @ wins @ defence, abs=1e-5)
+        matrix = wins + game.bonus[:cards, :cards]
         for side, mix, payoffs in zip(sides, (attack, defence), (matrix @ defence, -attack @ matrix), strict=True):
             held = side.hand >> np.arange(cards) & 1 == 1
             assert mix[held].sum() == pytest.approx(1) and not mix[~held].any()

@@ -9,16 +9,17 @@ import ludarium
 from games.cetatea.cetatea_components import random_components
 from games.cetatea.cetatea_scene import Scene, cetatea, changed
 from ludarium.agents.bots import frozen_constants
+from ludarium.core.game import engine_of, positions_of
 from ludarium.core.jit import entry
 from ludarium.core.record import zeros
-from ludarium.games.cetatea.bot import DEPTH, new_ratings, rate_actions
-from ludarium.games.cetatea.duels import new_forecast
-from ludarium.games.cetatea.effort import MAX_WORK
-from ludarium.games.cetatea.endings import describe_sequel, describe_sequels
-from ludarium.games.cetatea.forecast import foresee
-from ludarium.games.cetatea.sequel import new_fights
-from ludarium.games.cetatea.spaces import Features
-from ludarium.games.cetatea.state import Phase
+from ludarium.games.cetatea.analysis.effort import MAX_WORK
+from ludarium.games.cetatea.analysis.forecast import foresee, new_forecast
+from ludarium.games.cetatea.bot.heuristic import new_ratings, rate_actions
+from ludarium.games.cetatea.bot.lookahead import DEPTH
+from ludarium.games.cetatea.features.fill import describe_rollout, describe_rollouts
+from ludarium.games.cetatea.features.record import Features
+from ludarium.games.cetatea.features.rollout import new_planning
+from ludarium.games.cetatea.rules.state import Phase
 
 NO_LIMIT = 10**9
 
@@ -31,11 +32,11 @@ def ring_of_stars(size):
     return {"main_cards": list(range(1, 13)), "time_map": ring}
 
 
-def count_work(states, row, boxes, actions, constants, limit, features):
+def count_work(states, boxes, actions, constants, limit, features):
     """That of the features, and that of the heuristic."""
-    state, box, forecast, ratings = states[row], boxes[0], new_forecast(), new_ratings()
+    state, box, forecast, ratings = states[0], boxes[0], new_forecast(), new_ratings()
     foresee(state, box, state.seat, forecast)
-    of_features = describe_sequels(state, box, forecast, actions, limit, features)
+    of_features = describe_rollouts(state, box, forecast, actions, limit, features)
     if state.phase != Phase.MARCH and state.phase != Phase.TRAP:
         return of_features, 0
     return of_features, rate_actions(state, box, actions, constants[0], state.seat, limit, ratings)
@@ -49,7 +50,9 @@ def compiled_count():
 def work(state, limit, count=count_work):
     actions = np.array(state.legal_actions())
     constants, features = frozen_constants(state.game), zeros(Features, len(actions))
-    return np.array(count(state._records, 0, state.game._boxes, actions, constants, limit, features))
+    return np.array(
+        count(positions_of(state).records, engine_of(state.game).boxes, actions, constants, limit, features)
+    )
 
 
 def decisions(game, count):
@@ -76,7 +79,7 @@ def test_on_a_ring_of_64_stars_all_marches_are_described_as_if_nobody_planned_a_
     foresee(scene.table, scene.box, 0, forecast)
     for index in (0, -1):
         expected = zeros(Features)[0]
-        describe_sequel(scene.table, scene.box, forecast, new_fights(), actions[index], expected)
+        describe_rollout(scene.table, scene.box, forecast, new_planning(), actions[index], expected)
         assert features[index, column] == pytest.approx(expected.others_then_slow)
 
 

@@ -7,7 +7,7 @@ import ludarium
 from games.cetatea.cetatea_components import random_components
 from games.cetatea.cetatea_scene import cetatea
 from ludarium.core.layout import OBSERVATION_BOUND
-from ludarium.games.cetatea.state import NONE, SAVED, Phase
+from ludarium.games.cetatea.rules.state import NONE, SAVED, Phase
 
 
 def check(tables, box):

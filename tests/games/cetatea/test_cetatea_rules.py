@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from games.cetatea.cetatea_scene import Scene, cetatea, members
-from ludarium.games.cetatea.state import Phase
+from ludarium.games.cetatea.rules.state import Phase
 
 PASS_ONLY = ["pass"]
 

@@ -1,24 +1,14 @@
-"""Jocul Cetății: a race on two maps for 2, 3 or 6 players. The rulebook is `docs/games/cetatea.md`."""
+"""Jocul Cetății: a race on two maps for 2, 3 or 6 players. The rulebook is `rulebook.md`."""
 
 from pathlib import Path
 
 from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
-from ludarium.core.rulebook import shipped
-from ludarium.games.cetatea import (
-    bot,
-    features,
-    guide,
-    knowledge,
-    observe,
-    rules,
-    schema,
-    scoring,
-    spaces,
-    state,
-    text,
-    traits,
-    worth,
-)
+from ludarium.games.cetatea.bot import constants, heuristic
+from ludarium.games.cetatea.encoding import actions, observation
+from ludarium.games.cetatea.features import fill, record
+from ludarium.games.cetatea.rules import components, hidden, scoring, state, turns
+from ludarium.games.cetatea.search import guide, traits
+from ludarium.games.cetatea.show import text
 
 _HERE = Path(__file__).parent
 
@@ -27,38 +17,38 @@ DEFINITION = Definition(
     title="Jocul Cetății",
     players=(2, 3, 6),
     default_players=3,
-    schema=schema.CetateaComponents,
+    schema=components.CetateaComponents,
     components=_HERE / "components.yaml",
-    unpack=schema.unpack,
-    actions=spaces.actions,
-    observation=spaces.observation,
+    unpack=components.unpack,
+    actions=actions.blocks,
+    observation=observation.blocks,
     rules=Rules(
-        position=state.Table,
+        position=state.CetateaPosition,
         box=state.Box,
-        start=rules.start,
-        legal=rules.legal,
-        apply=rules.apply,
-        observe=observe.observe,
-        resample=knowledge.resample,
+        start=turns.start,
+        legal=actions.legal,
+        apply=actions.apply,
+        observe=observation.observe,
+        resample=hidden.resample,
         score=scoring.score,
         standing=scoring.score,
     ),
     narrator=text.CetateaNarrator,
     margin_scale=40,
-    features=ActionFeatures(spaces.Features, features.fill),
-    bot=Bot(worth.Constants, _HERE / "bot.json", bot.choose),
+    features=ActionFeatures(record.Features, fill.fill),
+    bot=Bot(constants.Constants, _HERE / "bot/bot.json", heuristic.choose),
     guide=Guide(
         rate=guide.rate,
         play=guide.play,
         stage=guide.stage,
         traits=traits.Traits,
         measure=traits.measure,
-        weights=_HERE / "evaluation.json",
+        weights=_HERE / "search/evaluation.json",
         situation=guide.situation,
         width=8,
         spread=2.5,
         final_spread=0.7,
     ),
-    picture="ludarium.games.cetatea.picture:CetateaPainter",
-    rulebook=shipped("cetatea"),
+    picture="ludarium.games.cetatea.show.picture:CetateaPainter",
+    rulebook=Path(__file__).with_name("rulebook.md"),
 )

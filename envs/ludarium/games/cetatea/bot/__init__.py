@@ -1,0 +1,1 @@
+"""The heuristic and its constants."""

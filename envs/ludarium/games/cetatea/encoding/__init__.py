@@ -1,0 +1,1 @@
+"""Cetatea as numbers: actions and observations."""

@@ -1,0 +1,1 @@
+"""The rules of Cetatea, a file for each chapter of `rulebook.md`."""

@@ -1,0 +1,1 @@
+"""What search knows of Cetatea: which actions to try, and how good a position is."""

@@ -1,0 +1,1 @@
+"""Cetatea in words and pictures."""

@@ -1,0 +1,324 @@
+"""Cetatea drawn: the turn, the track inside the citadel's seven bastions, the time map, and the players."""
+
+from ludarium.authoring import NOBODY, OVER, counted, within
+from ludarium.games.cetatea.rules.hands import holds
+from ludarium.games.cetatea.rules.scoring import score
+from ludarium.games.cetatea.rules.state import LYING, NONE, CetateaPosition, Phase
+from ludarium.games.cetatea.show.map_layout import free_sides, lay_out
+from ludarium.games.cetatea.show.text import CetateaNarrator
+from ludarium.render import WIDTH, Painter, Panel, Point
+from ludarium.render.palette import BRICK, BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
+from ludarium.render.pieces import badge, button, card, polar, scaled, spread, star
+
+BASTIONS = 7
+CENTRE = WIDTH / 2, 260
+INNER, OUTER = 142, 194
+GRASS, PORTAL, SKY = "#dfe3c4", "#4a4486", "#eef0f6"
+FORWARD, BACK = "#2c6b3f", "#9c2f2f"
+_BASTION = ((211, -0.5), (212, -0.2), (230, -0.23), (254, 0), (230, 0.23), (212, 0.2))  # radius, share of a side
+_GATE = ((-1, 1), (-1, -1), (-0.55, -1), (-0.55, -0.6), (-0.22, -0.6), (-0.22, -1), (0.22, -1), (0.22, -0.6))
+_GATE_RIGHT = ((0.55, -0.6), (0.55, -1), (1, -1), (1, 1), (0.4, 1), (0.4, 0.2), (0, -0.15), (-0.4, 0.2), (-0.4, 1))
+_OBJECTIVE = ((-0.8, 1), (-0.8, 0), (-0.3, -0.3), (0, -1.15), (0.3, -0.3), (0.8, 0), (0.8, 1))
+_TRAP = ((-1, 0.8), (0, -1), (1, 0.8))
+_GEM = ((-1.15, -0.3), (-0.7, -0.8), (0.7, -0.8), (1.15, -0.3), (0, 1.05))
+_SHIELD = ((-1, -0.85), (0, -1.05), (1, -0.85), (1, 0.35), (0, 1.15), (-1, 0.35))
+
+
+def _site(panel: Panel, x: float, y: float, size: float, is_gate: bool, colour: str) -> None:
+    panel.polygon(scaled((*_GATE, *_GATE_RIGHT) if is_gate else _OBJECTIVE, x, y, size), colour)
+
+
+def _trap(panel: Panel, x: float, y: float, size: float, own: bool) -> None:
+    panel.polygon(scaled(_TRAP, x, y, size), INK if own else PANEL, INK)
+
+
+def _gem(panel: Panel, x: float, y: float, size: float, value: object) -> None:
+    panel.polygon(scaled(_GEM, x, y, size), GOLD, BRONZE)
+    panel.text(x, y - size * 0.15, value, size * 0.95, INK, "middle", bold=True, fit=size * 1.5)
+
+
+def _pawn(panel: Panel, turns: float, seat: int, behind: int) -> None:
+    """A pin that stands in the courtyard, behind so many others, and points at its square."""
+    x, y = polar(*CENTRE, INNER - 16 - 27 * behind, turns)
+    head = [polar(x, y, 12.5, turns + 0.14 + step * 0.72 / 20) for step in range(21)]
+    panel.polygon([*head, polar(x, y, 22, turns)], SEATS[seat], WHITE, weight=1.2)
+    panel.text(x, y, f"P{seat}", 12, WHITE, "middle", bold=True)
+
+
+def _soldier(panel: Panel, x: float, y: float, seat: int) -> None:
+    panel.polygon(scaled(_SHIELD, x, y, 11), SEATS[seat], WHITE, weight=1.5)
+    panel.text(x, y - 1, f"P{seat}", 12, WHITE, "middle", bold=True)
+
+
+class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
+    def paint(self) -> None:
+        state, scene = self.state, self.scene
+        self.box, self.seats = self.narrator.box, range(self.narrator.box.num_players)
+        scene.stage = f"Round {state.round + 1} of {self.box.rounds}, turn {state.turn}"
+        if state.seat != OVER:
+            task, scene.hint = self.task()
+            self.announce(task)
+        self.turn(scene.panel(104, 0))
+        self.time_map(scene.panel(326, 1))
+        self.track(scene.panel(516, 0))
+        for place in self.seats:
+            self.player((place + (self.seat or 0)) % len(self.seats))
+
+    def task(self) -> tuple[str, str]:
+        """What is being decided, and what a newcomer needs to know for it."""
+        state, box = self.state, self.box
+        mover, rival = f"player {state.mover}", f"player {state.rival}"
+        square, place = state.players[state.mover].pawn, box.places[state.players[state.mover].soldier].label
+        prize = f"position {place}" if state.gate == NONE else f"gate {square}"
+        low, high = box.battle_value[0], box.battle_value[box.battle_cards - 1]
+        cards = f"Click a battle card. The higher wins, but {low} beats {high}. Both are then spent."
+        window = "You are asked whether or not you hold it, so that passing tells the others nothing."
+        match Phase(state.phase):
+            case Phase.ATTACK:
+                hint = "They turn up a main card. The higher card wins a move of as many steps as the difference."
+                return "choose whom to attack", hint
+            case Phase.MARCH:
+                hint = "Click a position on the time map. Pick up treasures, and carry them to the exit to score them."
+                return f"march {counted(int(state.moves[state.moves_begun - 1].steps), 'step')}", hint
+            case Phase.LAY:
+                return f"lay a card against {rival} for {prize}", cards
+            case Phase.ANSWER:
+                return f"defend {prize} against {mover}", cards
+            case Phase.SEAL:
+                hint = f"A seal scores {box.points.seal}, or is spent to take its gate from whoever conquers it."
+                return "choose the gate of a new seal", hint
+            case Phase.RETAKE:
+                return f"spend a seal for {prize}, or pass", f"Spending it takes the gate from {mover} at once."
+            case Phase.MEETING_TRAP:
+                hint = f"Trap {square} adds {box.duel_bonus} to your roll. {window}"
+                return f"play trap {square} in the die duel with {rival}, or pass", hint
+        hint = f"Trap {square} sends a pawn back {box.setback}, and its player's treasures too. {window}"
+        return f"play trap {square}, or pass", hint
+
+    def turn(self, panel: Panel) -> None:
+        state, box = self.state, self.box
+        panel.frame()
+        if state.seat == OVER:
+            panel.text(WIDTH / 2, 52, self.scene.status, 22, INK, "middle", bold=True, fit=WIDTH - 30)
+            return
+        panel.text(14, 21, "Moves won", 12.5, MUTED)
+        step = min(84, 424 / (int(box.main_cards) - 1))
+        for index in range(box.main_cards - 1):
+            x, now, move = 86 + index * step, index == state.moves_begun - 1, state.moves[index]
+            panel.rect(x, 9, step - 4, 24, SAND if now else None, INK if now else RULE, radius=12, weight=1 + now / 2)
+            if index < state.moves_won:
+                badge(panel, x + min(17, step * 0.33), 21, move.seat, min(16, step * 0.32))
+                words = counted(int(move.steps), "step") if step > 70 else move.steps
+                panel.text(x + min(32, step * 0.62), 21, words, 12, bold=bool(now), fit=max(step - 38, 10))
+                if index < state.moves_begun - 1:
+                    panel.line([(x + min(31, step * 0.6), 21), (x + step - 9, 21)], MUTED)
+        left = self.duel(panel)
+        choices = [action for action in self.legal if not within(box.actions.march, action)]
+        width = min(58 if state.phase in (Phase.LAY, Phase.ANSWER) else 150, (WIDTH - 8 - left) / max(1, len(choices)))
+        for index, action in enumerate(choices):
+            self.choice(panel, action, left + index * width, width - 6)
+        if not choices:
+            task = f"P{state.seat}'s pawn has advanced. Now its soldier marches as far, on the time map."
+            panel.paragraph(
+                left + 2, 62, task if state.phase == Phase.MARCH else self.scene.status, WIDTH - 14 - left, 14, INK
+            )
+
+    def duel(self, panel: Panel) -> float:
+        """The card that is on the table, if any. Returns where the room beside it begins."""
+        state, box = self.state, self.box
+        if state.phase == Phase.ATTACK:
+            unturned = [str(box.main_value[one]) for one in range(box.main_cards) if holds(state.unturned, one)]
+            card(panel, 14, 43, 38, 51, box.main_value[state.card_up], SEATS[state.mover])
+            panel.text(60, 59, f"P{state.mover}'s main card", 12, MUTED)
+            panel.text(60, 77, f"Face down: {' '.join(unturned)}", 12, MUTED, fit=116)
+            return 184
+        if state.laid != NONE:
+            own = state.mover == self.seat
+            card(panel, 14, 43, 38, 51, box.battle_value[state.laid] if own else None, SEATS[state.mover])
+            panel.paragraph(60, 60, f"P{state.mover}'s card, face down", 66)
+            return 136
+        return 14
+
+    def choice(self, panel: Panel, action: int, x: float, width: float) -> None:
+        state, box, actions = self.state, self.box, self.box.actions
+        name = self.narrator.action_name(state, action)
+        self.scene.offer(action, name)
+        if within(actions.card, action):
+            card(panel, x, 43, width, 51, box.battle_value[action - actions.card.start], SEATS[state.seat])
+            panel.region(name, name, x, 43, width, 51)
+            return
+        label, note = name.capitalize(), ""
+        if within(actions.attack, action):
+            other = (state.seat + action - actions.attack.start + 1) % box.num_players
+            label, note = f"Attack P{other}", f"{state.players[other].face_down} face down"
+        elif within(actions.seal, action):
+            holder = state.holder[box.gate_square[action - actions.seal.start]]
+            label, note = label.replace("Seal", "Gate"), "free" if holder == NOBODY else f"held by P{holder}"
+        elif within(actions.retake, action):
+            label = "Spend the seal"
+        elif action == actions.trap.start:
+            label = "Play the trap"
+        elif len(self.legal) == 1:
+            note = "you do not hold this trap"
+        button(panel, name, label, x, 43, width, 51, note)
+
+    def track(self, panel: Panel) -> None:
+        box, last = self.box, int(self.box.last_square)
+        wall = [polar(*CENTRE, r, (side + share) / BASTIONS) for side in range(BASTIONS) for r, share in _BASTION]
+        panel.polygon(wall, GRASS, BRICK, weight=7)
+        panel.polygon(wall, None, tint(BRICK, 0.45), weight=4.5)
+        panel.circle(*CENTRE, INNER, PANEL)
+        self.arc = 1 / (last + 4)
+        self.zoom = min(1, 0.25 + 24 * self.arc)
+        for square in range(1, last + 1):
+            self.square(panel, square)
+        self.start(panel)
+        self.sector(panel, self.bearing(last + 1.5), 2 * self.arc, INK)
+        x, y = polar(*CENTRE, (INNER + OUTER) / 2, self.bearing(last + 1.5))
+        panel.text(x, y + 10, "Finish", 13 * self.zoom, WHITE, "middle", bold=True)
+        panel.text(x, y - 8, f"+{box.points.finish}", 12 * self.zoom, WHITE, "middle")
+        self.sites(panel)
+        squares = [min(int(self.state.players[seat].pawn), last + 1) for seat in self.seats]
+        for seat, square in enumerate(squares):
+            if square:
+                _pawn(panel, self.bearing(square + (square > last) / 2), seat, squares[:seat].count(square))
+        self.key(panel)
+
+    def start(self, panel: Panel) -> None:
+        """Square 0 is twice as wide as the others, and the pawns on it stand inside."""
+        turns, zoom = self.bearing(-0.5), self.zoom
+        self.sector(panel, turns, 2 * self.arc, PANEL)
+        panel.text(*polar(*CENTRE, OUTER - 10, turns), "Start", 13 * zoom, INK, "middle", bold=True)
+        waiting = [seat for seat in self.seats if self.state.players[seat].pawn == 0]
+        across, size = (2, 15) if len(waiting) <= 4 else (3, 12)
+        for index, seat in enumerate(waiting):
+            x, y = polar(*CENTRE, OUTER - 26 - index // across * 16, turns)
+            badge(panel, x + (index % across - (min(across, len(waiting)) - 1) / 2) * size * 1.55, y, seat, size)
+
+    def bearing(self, square: float) -> float:
+        """The track runs clockwise from the bottom, where the finish lies beside the start."""
+        return 0.5 + (square + 1.5) * self.arc
+
+    def sector(self, panel: Panel, turns: float, arc: float, fill: str) -> None:
+        edge = [turns + arc * (step / 6 - 0.5) for step in range(7)]
+        outline = [polar(*CENTRE, OUTER, at) for at in edge] + [polar(*CENTRE, INNER, at) for at in reversed(edge)]
+        panel.polygon(outline, fill, blend(STONE, INK, 0.2))
+
+    def square(self, panel: Panel, number: int) -> None:
+        state, square, turns, zoom = self.state, self.box.squares[number], self.bearing(number), self.zoom
+        holder, is_site = int(state.holder[number]), square.gate != NONE or square.is_objective
+        plain = SAND if is_site else PANEL
+        self.sector(panel, turns, self.arc, plain if holder == NOBODY else tint(SEATS[holder], 0.75))
+        panel.text(*polar(*CENTRE, OUTER - 14, turns), number, 14 * zoom, INK, "middle", bold=True)
+        if is_site:
+            colour = MUTED if holder == NOBODY else SEATS[holder]
+            _site(panel, *polar(*CENTRE, INNER + 16, turns), 8.5 * zoom, square.gate != NONE, colour)
+        if square.index:
+            x, y = polar(*CENTRE, OUTER + 8 if is_site else INNER + 16, turns)
+            colour = FORWARD if square.index > 0 else BACK
+            panel.rect(x - 11 * zoom, y - 8 * zoom, 22 * zoom, 16 * zoom, tint(colour, 0.88), colour, radius=3 * zoom)
+            panel.text(x, y, f"{square.index:+}", 12 * zoom, colour, "middle", bold=True, fit=20 * zoom)
+        if square.trap != NONE and holds(state.unplayed, square.trap):
+            own = self.seat is not None and holds(state.players[self.seat].traps, square.trap)
+            _trap(
+                panel,
+                *polar(*CENTRE, OUTER + 3, turns + self.arc * 0.3 * bool(square.index and is_site)),
+                6.5 * zoom,
+                own,
+            )
+
+    def sites(self, panel: Panel) -> None:
+        """The courtyard lists who holds what."""
+        track = self.narrator.components.track
+        names = dict(sorted((dict.fromkeys(track.gates, "Gate") | track.objectives).items()))
+        step = min(15.5, 178 / len(names))
+        for row, (square, name) in enumerate(names.items()):
+            x, y = CENTRE[0] - 74, CENTRE[1] + (row - (len(names) - 1) / 2) * step - 4
+            holder, is_gate = int(self.state.holder[square]), square in track.gates
+            _site(panel, x + 10, y, step * 0.33, is_gate, MUTED if holder == NOBODY else SEATS[holder])
+            panel.text(x + 32, y, square, step * 0.76, MUTED, "end")
+            end = panel.text(x + 37, y, name, step * 0.76, bold=is_gate, fit=112)
+            if holder != NOBODY:
+                badge(panel, end + step * 0.85, y, holder, step * 0.86)
+
+    def key(self, panel: Panel) -> None:
+        points, bottom = self.box.points, panel.height - 10
+        panel.text(4, 14, "The citadel", 15, bold=True)
+        panel.text(WIDTH - 4, 12, "+2, -1: a pawn that lands", 12, MUTED, "end")
+        panel.text(WIDTH - 4, 28, "there moves by so much", 12, MUTED, "end")
+        for row, (is_gate, words) in enumerate(
+            ((True, f"gate: {points.gate}"), (False, f"objective: {points.objective}"))
+        ):
+            _site(panel, 11, bottom - 18 + 18 * row, 6, is_gate, MUTED)
+            panel.text(23, bottom - 18 + 18 * row, f"{words} points", 12, MUTED)
+        _trap(panel, WIDTH - 102, bottom, 6, False)
+        panel.text(WIDTH - 91, bottom, "trap not played", 12, MUTED)
+        if self.seat is not None:
+            _trap(panel, WIDTH - 102, bottom - 18, 6, True)
+            panel.text(WIDTH - 91, bottom - 18, "your trap", 12, MUTED)
+
+    def time_map(self, panel: Panel) -> None:
+        state, box, network = self.state, self.box, self.narrator.components.time_map.network
+        panel.rect(1, 1, WIDTH - 2, panel.height - 2, SKY, RULE, radius=8)
+        panel.text(14, 19, "The time map", 15, bold=True)
+        panel.text(WIDTH - 14, 19, "Stars connect. Treasures score once carried to the exit.", 12, MUTED, "end")
+        size = 13 if network.places <= 40 else 10.5
+        points = [(x + 48, y + 66) for x, y in lay_out(network, WIDTH - 72, panel.height - 110, size * 3.3)]
+        for one, other in network.links:
+            panel.line([points[one], points[other]], tint(PORTAL, 0.6), 3)
+        for place, (x, y) in enumerate(points):
+            label, is_portal = box.places[place].label, place in (network.start, network.exit)
+            fill = next((SEATS[seat] for seat in self.seats if state.players[seat].soldier == place), None)
+            if is_portal:
+                panel.circle(x, y, size + 7, SKY, PORTAL, weight=1.5)
+                panel.circle(x, y, size + 4, PORTAL)
+                panel.text(x, y - 6, "start" if place == network.start else "exit", size * 0.85, WHITE, "middle")
+            elif place in network.stars:
+                panel.polygon(star(x, y, size * 1.55, 5, 0.58), fill or tint(GOLD, 0.7), PORTAL, weight=1.2)
+            else:
+                panel.circle(x, y, size, fill or WHITE, PORTAL, weight=1.2)
+            ink = WHITE if is_portal or fill else INK
+            panel.text(x, y + 6 * is_portal, label, size * 0.95, ink, "middle", bold=is_portal, fit=size * 1.7)
+            if (action := int(box.actions.march.start) + place) in self.legal:
+                reach = size + 7
+                panel.region(f"place {place}", f"march {label}", x - reach, y - reach, 2 * reach, 2 * reach, reach)
+                self.scene.offer(action, f"place {place}")
+        self.markers(panel, points, size)
+
+    def markers(self, panel: Panel, points: list[Point], size: float) -> None:
+        """Treasures and soldiers stand beside their positions, clear of the roads."""
+        state, box, distance = self.state, self.box, size + 8
+        sides = free_sides(self.narrator.components.time_map.network, tuple(points), distance)
+        for place, (x, y) in enumerate(points):
+            treasure, free = box.places[place].treasure, list(sides[place])
+            if treasure != NONE and state.carrier[treasure] == LYING:
+                _gem(panel, *polar(x, y, distance, free.pop(0)), size * 0.9, box.treasure_value[treasure])
+            crowd = [seat for seat in self.seats if state.players[seat].soldier == place]
+            middle, reach = (0.75, size + 18) if place == box.start else (free[0], distance)
+            for index, seat in enumerate(crowd):
+                _soldier(panel, *polar(x, y, reach, middle + (index - (len(crowd) - 1) / 2) * 3.8 / reach), seat)
+
+    def player(self, seat: int) -> None:
+        state, box, player = self.state, self.box, self.state.players[seat]
+        note = f"{counted(player.gates, 'gate')}, {counted(player.objectives, 'objective')}, {player.saved} saved"
+        panel = self.seat_panel(seat, 92.66, note=note)
+        panel.text(WIDTH - 14, 20, counted(score(state, box, seat), "point"), 15, INK, "end", bold=True)
+
+        panel.text(14, 49, "Battle cards", 12, MUTED)
+        width = min(20, 200 / int(box.battle_cards))
+        for one, offset in enumerate(spread(box.battle_cards, 23, 190)):
+            if holds(player.battle_cards, one):
+                card(panel, 88 + offset, 37, width, 24, box.battle_value[one], SEATS[seat])
+            else:
+                panel.rect(88 + offset, 37, width, 24, None, RULE, radius=3)
+        traps = [box.trap_square[trap] for trap in range(box.traps) if holds(player.traps, trap)]
+        panel.text(312, 49, "Traps" if traps else "No traps", 12, MUTED)
+        for square, offset in zip(traps, spread(len(traps), 26, 132), strict=True):
+            card(panel, 350 + offset, 37, min(23, 150 / len(traps)), 24, square if seat == self.seat else None)
+
+        carried = [box.treasure_value[one] for one in range(box.treasures) if state.carrier[one] == seat]
+        panel.text(14, 76, "Carries" if carried else "Carries no treasure", 12, MUTED)
+        for value, offset in zip(carried, spread(len(carried), 28, 120), strict=True):
+            _gem(panel, 74 + offset, 76, 11, value)
+        seals = [f"{player.seals[g]} for gate {box.gate_square[g]}" for g in range(box.gates) if player.seals[g]]
+        panel.text(WIDTH - 14, 76, f"Seals: {', '.join(seals) or 'none'}", 12, MUTED, "end", fit=296)
