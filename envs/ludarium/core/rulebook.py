@@ -1,14 +1,8 @@
 """A game's rules as Markdown, for players and for language models."""
 
-from pathlib import Path
-
 import yaml
 
 from ludarium.core.game import Game, engine_of
-
-
-def shipped(name: str) -> Path:
-    return Path(__file__).parents[1] / "games" / name / "rulebook.md"
 
 
 def rules_text(game: Game) -> str:
