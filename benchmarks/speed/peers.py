@@ -35,7 +35,7 @@ def open_spiel_steps(name):
     from open_spiel.python.observation import make_observation
 
     game, uniform = pyspiel.load_game(name), random.Random(0).random
-    observe, over = make_observation(game)._observation.set_from, int(pyspiel.PlayerId.TERMINAL)
+    observe, over = make_observation(game)._observation.set_from, int(pyspiel.PlayerId.TERMINAL)  # noqa: SLF001
 
     def games():
         while True:

@@ -66,7 +66,7 @@ class AuctionPosition(Position):
     players: Annotated[Array[Player], MAX_PLAYERS]
 
 
-class Told(IntEnum):
+class EventKind(IntEnum):
     FAVOURITE = 0
     PRIZE = 1
     BID = 2
@@ -99,14 +99,14 @@ def observation(box: Box) -> dict[str, Block]:
 def start(state: AuctionPosition, box: Box) -> None:
     for seat in range(box.num_players):
         state.players[seat].favourite = 1 + below(state.streams[FAVOURITE_STREAM], FACES)
-        emit(state, Told.FAVOURITE, seat, state.players[seat].favourite, seen_by=seat)
+        emit(state, EventKind.FAVOURITE, seat, state.players[seat].favourite, seen_by=seat)
     begin_round(state, box)
 
 
 @kernel
 def begin_round(state: AuctionPosition, box: Box) -> None:
     state.prize = 1 + below(state.streams[PRIZE_STREAM], FACES)
-    emit(state, Told.PRIZE, NOBODY, state.prize)
+    emit(state, EventKind.PRIZE, NOBODY, state.prize)
     state.seat = state.round % box.num_players
 
 
@@ -120,8 +120,8 @@ def legal(state: AuctionPosition, box: Box, mask: Array[bool]) -> None:
 def apply(state: AuctionPosition, box: Box, action: int) -> None:
     seat, card = state.seat, action - box.actions.bid.start + 1
     state.players[seat].bid = card
-    emit(state, Told.BID, seat, card, seen_by=seat)
-    emit(state, Told.LAID, seat)
+    emit(state, EventKind.BID, seat, card, seen_by=seat)
+    emit(state, EventKind.LAID, seat)
     state.seat = seat_after(box, seat)
     if state.players[state.seat].bid:
         settle(state, box)
@@ -144,11 +144,11 @@ def settle(state: AuctionPosition, box: Box) -> None:
             winner, highest = seat, card
     for seat in range(box.num_players):
         player = state.players[seat]
-        emit(state, Told.SHOWN, seat, player.bid)
+        emit(state, EventKind.SHOWN, seat, player.bid)
         player.spent[player.bid], player.bid = True, 0
     if winner != NOBODY:
         state.players[winner].won[state.prize] += 1
-        emit(state, Told.WON, winner, state.prize)
+        emit(state, EventKind.WON, winner, state.prize)
 
 
 @kernel

@@ -1,26 +1,26 @@
 """The auction in words."""
 
-from auction.rules import FACES, AuctionComponents, AuctionPosition, Box, Told
+from auction.rules import FACES, AuctionComponents, AuctionPosition, Box, EventKind
 from ludarium.authoring import OVER, Narrator
 
 SENTENCES = {
-    Told.FAVOURITE: "Player {seat}'s favourite face is {a}.",
-    Told.PRIZE: "The prize is a {a}.",
-    Told.BID: "Player {seat} bids {a}.",
-    Told.LAID: "Player {seat} lays a card face down.",
-    Told.SHOWN: "Player {seat} shows a {a}.",
-    Told.WON: "Player {seat} wins the {a}.",
+    EventKind.FAVOURITE: "Player {seat}'s favourite face is {a}.",
+    EventKind.PRIZE: "The prize is a {a}.",
+    EventKind.BID: "Player {seat} bids {a}.",
+    EventKind.LAID: "Player {seat} lays a card face down.",
+    EventKind.SHOWN: "Player {seat} shows a {a}.",
+    EventKind.WON: "Player {seat} wins the {a}.",
 }
 
 
 class AuctionNarrator(Narrator[AuctionPosition, Box, AuctionComponents]):
-    EVENTS = Told
+    EVENTS = EventKind
 
     def action_name(self, state: AuctionPosition, action: int) -> str:
         return f"bid {action + 1}"
 
     def event_text(self, kind: int, seat: int, a: int, b: int, c: int) -> str:
-        return SENTENCES[Told(kind)].format(seat=seat, a=a)
+        return SENTENCES[EventKind(kind)].format(seat=seat, a=a)
 
     def describe(self, state: AuctionPosition, seat: int | None) -> str:
         lines = ["The game is over." if state.seat == OVER else f"P{state.seat} to bid for a {state.prize}."]

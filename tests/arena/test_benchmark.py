@@ -36,7 +36,7 @@ def short(monkeypatch, tmp_path):
 
 def test_the_protocol_has_whole_deals_at_every_table():
     ours = [name for name in game_ids() if name.split("-")[0] in ("alea", "cetatea", "aleph")]
-    tables = {(name, players) for name in ours for players in ludarium.game(name)._definition.players}
+    tables = {(name, players) for name in ours for players in ludarium.game(name)._engine.definition.players}
     assert set(FIRST.games) == tables and len(tables) == 8
     for (_, players), counts in FIRST.games.items():
         assert len(counts) == len(FIRST.opponents) and not any(games % players for games in counts)

@@ -21,7 +21,7 @@ def trace(game, deal, actions, every):
             numbers += [*state.observe(seat), *view.action_features().features.ravel(), *guess.observe(state.seat)]
             assert bot.act(view).item() in state.legal_actions()
         state.step(action)
-    numbers += [value for entry in state._log for value in entry]
+    numbers += [value for entry in state._positions.log(0) for value in entry]
     return [float(number) for number in (*numbers, *state.observe(0), *state.scores, *state.rewards)]
 
 

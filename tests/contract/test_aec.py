@@ -63,13 +63,13 @@ def test_resets_keep_the_options_and_follow_from_the_seed(name):
         deals = []
         for seed in (1, None, None):
             env.reset(seed=seed)
-            deals.append(env._state._records.tobytes())
+            deals.append(env._state._positions.records.tobytes())
             assert env._state.game.options == {**options, "components": None}
         return deals
 
     assert three_deals() == three_deals()
     assert len(set(three_deals())) == 3
-    assert three_deals()[0] == ludarium.game(name, **options).new_state(1)._records.tobytes()
+    assert three_deals()[0] == ludarium.game(name, **options).new_state(1)._positions.records.tobytes()
 
 
 @every_game

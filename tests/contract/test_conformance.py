@@ -15,7 +15,7 @@ from ludarium.core.game import positions_of
 
 @every_game
 def test_the_tables_are_all_that_there_are(name):
-    definition = ludarium.game(name)._definition
+    definition = ludarium.game(name)._engine.definition
     assert (definition.players, tuple(definition.variants)) == (PLAYERS[name], VARIANTS[name])
 
 
@@ -40,7 +40,7 @@ def keeps_everything(state, box, seat, stream):
 
 @every_game
 def test_the_kit_finds_each_games_secrets_without_its_resample(name):
-    definition = ludarium.game(name)._definition
+    definition = ludarium.game(name)._engine.definition
     planted = dataclasses.replace(definition, rules=dataclasses.replace(definition.rules, resample=keeps_everything))
     only = {clause: _CLAUSES[clause] for clause in ("decisions", "determinize_forgets")}
     with mock.patch.dict(_CLAUSES, only, clear=True), pytest.raises(ConformanceError, match="keeps a secret"):
@@ -72,7 +72,7 @@ def test_step_accepts_exactly_what_the_mask_offers(name):
     state, rng = ludarium.game(name).new_state(0), np.random.default_rng(0)
     positions_of(state).refusal = lambda *_action: "illegal"  # naming the legal actions would take most of the time
     while not state.is_over:
-        mask, before = state.action_mask(), state._records.tobytes()
+        mask, before = state.action_mask(), state._positions.records.tobytes()
         if rng.random() < 0.15:
             for action, legal in enumerate(mask):
                 if legal:
@@ -80,7 +80,7 @@ def test_step_accepts_exactly_what_the_mask_offers(name):
                 else:
                     with pytest.raises(ValueError, match="illegal"):
                         state.step(action)
-        assert state._records.tobytes() == before
+        assert state._positions.records.tobytes() == before
         state.step(rng.choice(state.legal_actions()))
 
 
@@ -89,8 +89,8 @@ def test_200_determinizations_agree_with_what_the_seat_saw_and_are_not_all_the_t
     state, rng = ludarium.game(name).new_state(0, record=True), np.random.default_rng(0)
 
     def facts(of):
-        records = of.copy()._records  # a copy by NumPy would leave the padding between fields arbitrary
-        records["streams"] = state._records["streams"]
+        records = of.copy()._positions.records  # a copy by NumPy would leave the padding between fields arbitrary
+        records["streams"] = state._positions.records["streams"]
         return records.tobytes()
 
     while all(facts(state.determinize(state.seat, seed)) == facts(state) for seed in range(3)):

@@ -107,12 +107,12 @@ def publish(state, kind):
 
 def announces_bids(state, box, action):
     rules.apply(state, box, action)
-    publish(state, rules.Told.BID)
+    publish(state, rules.EventKind.BID)
 
 
 def announces_favourites(state, box):
     rules.start(state, box)
-    publish(state, rules.Told.FAVOURITE)
+    publish(state, rules.EventKind.FAVOURITE)
 
 
 def masks_by_the_rivals_bid(state, box, mask):

@@ -100,6 +100,6 @@ def test_an_agent_refuses_another_game():
 )
 def test_a_damaged_or_newer_file_of_constants_is_refused(text, cause, tmp_path):
     (path := tmp_path / "bot.json").write_text(text, encoding="utf-8")
-    game = ludarium.Game(replace(GAME._definition, bot=replace(GAME._definition.bot, constants=path)))
+    game = ludarium.Game(replace(GAME._engine.definition, bot=replace(GAME._engine.definition.bot, constants=path)))
     with pytest.raises(ValueError, match=rf"bot\.json .*{cause}"):
         ludarium.agent("heuristic", game)

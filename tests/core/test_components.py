@@ -16,7 +16,7 @@ from ludarium.core.document import MAX_BYTES
 
 
 def default_text(name="alea"):
-    return ludarium.game(name)._definition.components.read_text(encoding="utf-8")
+    return ludarium.game(name)._engine.definition.components.read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -77,7 +77,7 @@ def test_a_name_that_json_escaped_as_a_surrogate_pair_is_whole(load):
 def test_a_games_components_make_it_again(name):
     game = ludarium.game(name)
     for components in (game.components, json.loads(json.dumps(game.components))):
-        assert ludarium.game(name, components=components)._boxes.tobytes() == game._boxes.tobytes()
+        assert ludarium.game(name, components=components)._engine.boxes.tobytes() == game._engine.boxes.tobytes()
 
 
 def test_a_dict_may_hold_numpy_values_and_is_left_alone():

@@ -45,8 +45,8 @@ def test_a_playout_is_a_determinization_played_at_random(name):
     for number, seed in enumerate(numbered_seeds(derive(7, "play out"), range(3))):
         guess, stream, decisions = state.copy(), new_stream(), 0
         stream.counter = seed
-        engine_of(game).loops._redraw(guess._records[0], game._boxes[0], state.seat, stream)
-        guess._refreshed()
+        engine_of(game).loops._redraw(guess._positions.records[0], game._engine.boxes[0], state.seat, stream)
+        guess._positions.refresh()
         while not guess.is_over:
             guess.step(pick(guess.legal_actions(), stream))
             decisions += 1

@@ -68,7 +68,7 @@ def test_a_states_view_outlives_its_decision():
 
 def test_a_game_pickles_with_its_components_even_if_their_file_is_gone(tmp_path):
     path = tmp_path / "mine.yaml"
-    path.write_text(GAME._definition.components.read_text("utf-8").replace("dice: 8", "dice: 5"), "utf-8")
+    path.write_text(GAME._engine.definition.components.read_text("utf-8").replace("dice: 8", "dice: 5"), "utf-8")
     game = ludarium.game("alea", components=path, variant="retail", reward="rank")
     path.unlink()
     again = pickle.loads(pickle.dumps(game))
@@ -86,7 +86,7 @@ def test_events_that_overflow_their_window_are_all_kept(columns):
     assert [event.kind for event in state.events()] == opening
     kinds = [event.kind for event in finished(state).events()]
     assert kinds[kinds.index("round", 1) :][: len(opening)] == opening
-    assert state._records.tobytes() == finished(game.new_state(0))._records.tobytes()
+    assert state._positions.records.tobytes() == finished(game.new_state(0))._positions.records.tobytes()
 
 
 def test_a_die_is_fair_and_draws_are_without_replacement():

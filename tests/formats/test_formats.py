@@ -115,7 +115,7 @@ def test_a_run_resumes(files, name):
 
 
 def test_a_heuristics_constants_and_an_evaluations_weights(files):
-    definition = DUEL._definition
+    definition = DUEL._engine.definition
     bot = replace(definition.bot, constants=files / "authoring/constants.json")
     game = ludarium.Game(replace(definition, bot=bot), num_players=2)
     moves = [first_moves(one, ludarium.agent("heuristic", one, 0)) for one in (game, DUEL)]

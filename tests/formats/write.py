@@ -106,9 +106,9 @@ def _results(game, scratch):
 
 
 def _authors_files(game):
-    constants = json.loads(game._definition.bot.constants.read_text(encoding="utf-8"))
+    constants = json.loads(game._engine.definition.bot.constants.read_text(encoding="utf-8"))
     _write("authoring/constants.json", {"version": 1, "2": constants["2"]})
-    trait, units = next(iter(game._definition.guide.traits.MEANINGS)), [0.5] * 32
+    trait, units = next(iter(game._engine.definition.guide.traits.MEANINGS)), [0.5] * 32
     layer = {"inputs": {trait: units}, "biases": units, "outputs": units}
     _write("authoring/evaluation.json", {"version": 1, "linear": {trait: 1}, **layer})
 

@@ -177,7 +177,7 @@ def configs():
 
 def names():
     for game_id in (one for one in game_ids() if one.partition("-")[0] in ("alea", "cetatea", "aleph")):
-        definition = ludarium.game(game_id)._definition
+        definition = ludarium.game(game_id)._engine.definition
         yield from (f"game {game_id} for {players}" for players in definition.players)
         yield from (f"game {game_id}, variant {variant}" for variant in definition.variants)
     yield from (f"agent {name}" for name in (*BUILT_IN, *OTHER_FORMS))

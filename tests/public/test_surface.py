@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -44,3 +45,18 @@ def test_a_layer_imports_none_above_it(layer):
     files = [*ROOT.glob(f"envs/ludarium/{layer}/**/*.py"), *ROOT.glob(f"envs/ludarium/{layer}.py")]
     found = {name for file in files for name in imports(file.read_text(encoding="utf-8"))}
     assert found and [name for name in found if name.startswith(tuple(above))] == []
+
+
+def test_no_imports_run_in_a_circle():
+    """Those inside a function, or only for the type checker, count too."""
+    files = {
+        ".".join(path.relative_to(ROOT / top).with_suffix("").parts).removesuffix(".__init__"): path
+        for top in ("envs", "training")
+        for path in (ROOT / top).rglob("*.py")
+    }
+    needs = {
+        module: {name if name in files else name.rpartition(".")[0] for name in imports(path.read_text("utf-8"))}
+        for module, path in files.items()
+    }
+    assert "ludarium.core.positions" in needs["ludarium.core.batch"]
+    assert set(TopologicalSorter(needs).static_order()) >= set(files)

@@ -90,7 +90,7 @@ def test_a_seat_sees_its_senate_cards_and_the_others_see_them_at_the_end():
 
 def test_aleas_gestures_select_the_dice_that_the_move_uses():
     for state in list(short_replay("alea").states())[:-1:3]:
-        seat, before = state.seat, state._records[0].players[state.seat].hand
+        seat, before = state.seat, state._positions.records[0].players[state.seat].hand
         for gesture in scene_of(state, seat).gestures[::3]:
             names, faces = list(map(state.action_name, gesture.actions)), [int(pick[-1]) for pick in gesture.picks]
             word, _, rest = names[0].partition(" ")
@@ -102,7 +102,7 @@ def test_aleas_gestures_select_the_dice_that_the_move_uses():
                 assert Counter(map(str, faces)) <= Counter(rest.replace("+", "-").split("-"))
             if word in ("temple", "senate", "castrum", "forum") and len(faces) < before:
                 (after := state.copy()).step(gesture.actions[0])
-                assert (gesture.target, after._records[0].players[seat].hand) == (word, before - len(faces))
+                assert (gesture.target, after._positions.records[0].players[seat].hand) == (word, before - len(faces))
 
 
 def test_alephs_gestures_are_the_cells_that_the_move_names():
@@ -157,12 +157,12 @@ def test_a_picture_follows_the_components_and_keeps_their_names_as_text():
 
 
 def test_no_two_positions_of_the_time_map_touch():
-    points = np.array(lay_out(ludarium.game("cetatea")._components.time_map.network, 448, 222, 43))
+    points = np.array(lay_out(ludarium.game("cetatea")._engine.components.time_map.network, 448, 222, 43))
     assert np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, 1].min() > 40
 
 
 def test_a_game_with_no_picture_is_drawn_as_its_text():
-    game = ludarium.Game(dataclasses.replace(short_game("alea")._definition, picture=None))
+    game = ludarium.Game(dataclasses.replace(short_game("alea")._engine.definition, picture=None))
     state = game.new_state(0)
     assert state.describe(1).split() == " ".join(words(state, 1)[2:]).split()
 

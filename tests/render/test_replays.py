@@ -30,7 +30,9 @@ def test_a_file_reproduces_its_game_exactly(name, path):
     replay = short_replay(name)
     replay.save(path)
     loaded, document = Replay.load(path), json.loads(path.read_text(encoding="utf-8"))
-    assert [s._records.tobytes() for s in loaded.states()] == [s._records.tobytes() for s in replay.states()]
+    assert [s._positions.records.tobytes() for s in loaded.states()] == [
+        s._positions.records.tobytes() for s in replay.states()
+    ]
     assert loaded.to_json() == replay.to_json()
     assert (document["version"], document["result"]["scores"]) == (1, end_of(replay).scores)
     told = {*document["opening"], *(text for step in document["steps"] for text in step["events"])}

@@ -220,7 +220,7 @@ def test_a_situation_is_played_once_and_never_illegally(changed, bot, guide):
     asked.clear()
     game = changed(bot=bot, guide=dataclasses.replace(guide, play=play, situation=lambda *_: 7))
     state = game.new_state(0)
-    state._records[0].players[2].spent[1] = True
+    state._positions.records[0].players[2].spent[1] = True
     ludarium.agent("search:2", game, 0).act(state.view())
     assert asked == [1, 2]  # seat 2 cannot lay the 1 that seat 1 did
 

@@ -37,10 +37,10 @@ def test_it_leaves_the_position_alone_and_forgets_earlier_decisions(name):
     game = ludarium.game(name)
     state, used = game.new_state(0, record=True), ludarium.agent("search:60", game, 0)
     while not state.is_over:
-        before, fresh = state._records.tobytes(), ludarium.agent("search:60", game, 0)
+        before, fresh = state._positions.records.tobytes(), ludarium.agent("search:60", game, 0)
         fresh._decisions = used._decisions.copy()
         action = used.act(state.view()).item()
-        assert action == fresh.act(state.view()).item() and state._records.tobytes() == before
+        assert action == fresh.act(state.view()).item() and state._positions.records.tobytes() == before
         state.step(action)
 
 

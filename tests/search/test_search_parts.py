@@ -55,7 +55,7 @@ def test_the_field_is_halved_after_each_part_of_the_budget():
 @every_game
 def test_the_evaluation_is_the_network_in_its_file(name):
     game = ludarium.game(name)
-    guide, rng = game._definition.guide, np.random.default_rng(0)
+    guide, rng = game._engine.definition.guide, np.random.default_rng(0)
     stored, names = json.loads(guide.weights.read_text(encoding="utf-8")), list(guide.traits.MEANINGS)
     traits = rng.normal(0, 0.1, (game.num_players, len(names))).astype(np.float32)
     units = np.maximum(traits @ [stored["inputs"][trait] for trait in names] + stored["biases"], 0)

@@ -109,7 +109,7 @@ def test_a_game_is_played_to_its_end_by_clicks_and_its_replay_opens(browser, nam
         while not sitting.state.is_over:
             turn, state = sitting.turn, sitting.state
             kinds = sorted({state.action_name(action).split()[0] for action in state.legal_actions()})
-            once(f"{state._records[0].phase}-{kinds[-1]}")
+            once(f"{state._positions.records[0].phase}-{kinds[-1]}")
             click_a_move(page, rng, lambda: once("selected"))
             assert sitting.turn > turn
         totals = ["total", *map(str, sitting.state.scores)]
@@ -183,7 +183,7 @@ def test_buttons_show_when_they_would_ignore_a_click(browser):
 
 def test_dice_are_rerolled_together_or_marked_one_by_one(browser):
     sitting, app = table("alea")
-    while sitting.state._records[0].players[0].estate.tokens < 2:
+    while sitting.state._positions.records[0].players[0].estate.tokens < 2:
         sitting.play(sitting.state.legal_actions()[0])
         list(sitting.others())
     with opened(browser, app) as page:

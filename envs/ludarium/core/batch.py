@@ -179,15 +179,6 @@ class Batch:
         self._positions.step(rows, mode, values, self._restarts, self._step)
         return self._step
 
-    # OLD NAMES
-    _records: Any = property(lambda self: self._positions.records)
-    _points = points
-
-    def _state(self, row: int) -> State:
-        return State(self.game, self._positions.copy(row))
-
-    # END OLD NAMES
-
     def __copy__(self) -> "Batch":
         """A separate batch, whose games are new episodes, as a state's copy is."""
         with self._positions.lock:

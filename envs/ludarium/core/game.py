@@ -91,23 +91,6 @@ class Game:
         positions.deal(FIRST, np.array([checked_seed(seed)], np.uint64))
         return State(self, positions)
 
-    # OLD NAMES
-    _definition: Definition[Any, Any, Any] = property(lambda self: self._engine.definition)  # type: ignore[assignment]
-    _narrator: Any = property(lambda self: self._engine.narrator)
-    _boxes: Any = property(lambda self: self._engine.boxes)
-    _components: Any = property(lambda self: self._engine.components)
-    _loops: Any = property(lambda self: self._engine.loops)
-    _name: Any = property(lambda self: self._engine.name)
-
-    def _checked_seat(self, seat: int) -> int:
-        return self._engine.checked_seat(seat)
-
-    @staticmethod
-    def _given(game: "str | Game", options: dict[str, Any]) -> "Game":
-        return as_game(game, options)
-
-    # END OLD NAMES
-
     def __deepcopy__(self, _memo: object) -> "Game":
         return self
 
@@ -233,22 +216,6 @@ class State:
         parts = engine.narrator.breakdown(self._positions.records[0], engine.checked_seat(seat))
         return {name: int(points) for name, points in parts.items()}
 
-    # OLD NAMES
-    _records: Any = property(lambda self: self._positions.records)
-    _log: Any = property(lambda self: self._positions.logs and self._positions.logs[0])
-
-    def _refreshed(self) -> "State":
-        self._positions.refresh()
-        return self
-
-    def _legal_number(self, action: Any) -> int:
-        return self._positions.legal_number(0, action)
-
-    def _refusal(self, action: Any) -> str:
-        return self._positions.refusal(0, action)
-
-    # END OLD NAMES
-
     def __copy__(self) -> "State":
         return self.copy()
 
@@ -317,12 +284,6 @@ class View:
         """`(row, action, features)` for the legal actions only: numbers that each seat could work out itself."""
         with self._selection as positions:
             return LegalActions(*positions.legal(self._selection.rows, features=True))
-
-    # OLD NAMES
-    def _legal(self, *, features: bool) -> LegalActions:
-        return self.action_features() if features else self.legal()
-
-    # END OLD NAMES
 
     def determinize(self, seed: int) -> list[State]:
         """For each row, a state that its seat cannot tell from the true one."""

@@ -22,7 +22,7 @@ class Scene:
             components = {**self.game.components, **changes}
             self.game = ludarium.game("alea", num_players=num_players, components=components)
         self.state = self.game.new_state(seed, record=True)
-        self.table, self.box = self.state._records[0], self.game._boxes[0]
+        self.table, self.box = self.state._positions.records[0], self.game._engine.boxes[0]
         self.players = self.table.players[:num_players]
 
     def number(self, name):
@@ -34,7 +34,7 @@ class Scene:
         """It is this seat's turn, and these dice are all that it has in hand."""
         self.table.seat, self.players[seat].hand = seat, len(faces)
         self.table.roll[:] = [faces.count(str(face)) for face in range(7)]
-        self.state._refreshed()
+        self.state._positions.refresh()
         return self
 
     def play(self, *names):
@@ -84,13 +84,14 @@ class Scene:
         player.estate.fortuna_points += sum(fortuna)
         player.estate.tokens += tokens
         scoring.rescore(player, self.box)
-        self.state._refreshed()
+        self.state._positions.refresh()
         return self
 
     def ended(self):
         """The game is over as it stands."""
         self.table.seat = OVER
-        return self.state._refreshed()
+        self.state._positions.refresh()
+        return self.state
 
     def choices(self, word=None):
         """The names of the legal actions or, given their first word, what follows it."""

@@ -74,7 +74,7 @@ def test_dice_spent_and_points_are_what_then_happens():
         state = game.new_state(seed)
         while not state.is_over:
             legal, seat = state.view().action_features(), state.seat
-            index, player = rng.integers(len(legal.action)), state._records[0].players[seat]
+            index, player = rng.integers(len(legal.action)), state._positions.records[0].players[seat]
             features = dict(zip(game.action_feature_names, legal.features[index], strict=True))
             word, hand, points = state.action_name(legal.action[index]), player.hand, player.points
             state.step(legal.action[index])
@@ -132,7 +132,7 @@ def test_the_tiles_due_to_the_last_picker_are_what_it_then_scores():
     for seed in range(6):
         state = game.new_state(seed)
         while not state.is_over:
-            legal, table = state.view().action_features(), state._records[0]
+            legal, table = state.view().action_features(), state._positions.records[0]
             index, player = rng.integers(len(legal.action)), table.players[state.seat]
             is_last = state.action_name(legal.action[index]).startswith("patrician") and table.forum.count == 1
             points = player.points

@@ -18,7 +18,7 @@ def shown(scene, seat):
         state.action_mask(seat).tolist(),
         state.describe(seat),
         state.events(seat),
-        state.determinize(seat, 7)._records.tobytes(),
+        state.determinize(seat, 7)._positions.records.tobytes(),
     )
 
 
@@ -91,7 +91,7 @@ def test_the_others_see_a_housing_without_its_senate_cards():
 
 
 def held(state, seat):
-    return CARD_NAMES[state._records[0].players[seat].estate.cards.argmax()]
+    return CARD_NAMES[state._positions.records[0].players[seat].estate.cards.argmax()]
 
 
 def test_determinizing_draws_cards_from_those_not_seen():
@@ -108,7 +108,9 @@ def test_determinizing_draws_cards_from_those_not_seen():
 
 def test_determinizing_draws_fortuna_tiles_as_the_supply_would():
     state = temple(1).state
-    drawn = np.mean([state.determinize(0, seed)._records[0].players[2].drawn[:3] for seed in range(600)], axis=0)
+    drawn = np.mean(
+        [state.determinize(0, seed)._positions.records[0].players[2].drawn[:3] for seed in range(600)], axis=0
+    )
     assert drawn == pytest.approx(np.array([8, 14, 8]) / 30, abs=0.07)
 
 

@@ -62,8 +62,8 @@ def assert_conserved(table, box):
 @pytest.mark.parametrize("game", GAMES, ids=str)
 def test_dice_tiles_and_cards_are_conserved_also_by_determinizing(game):
     for state in positions(game, every=4):
-        assert_conserved(state._records[0], game._boxes[0])
-        assert_conserved(state.determinize(0, 1)._records[0], game._boxes[0])
+        assert_conserved(state._positions.records[0], game._engine.boxes[0])
+        assert_conserved(state.determinize(0, 1)._positions.records[0], game._engine.boxes[0])
 
 
 def placements_by_trial(table, box):
@@ -93,9 +93,9 @@ def placements_by_trial(table, box):
 @pytest.mark.parametrize("game", GAMES, ids=str)
 def test_the_legal_placements_are_those_of_the_rulebook(game):
     for state in positions(game, every=3):
-        if state._records[0].phase == Phase.PLACE:
+        if state._positions.records[0].phase == Phase.PLACE:
             names = {state.action_name(action) for action in state.legal_actions()}
-            expected = placements_by_trial(state._records[0], game._boxes[0])
+            expected = placements_by_trial(state._positions.records[0], game._engine.boxes[0])
             assert {name for name in names if not name.startswith("mark")} == expected
 
 

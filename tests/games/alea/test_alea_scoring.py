@@ -136,7 +136,7 @@ def best_by_trial(provinces, patricians, mandates):
 
 @pytest.mark.parametrize("values", [[1, 2, 3], [0, 1, 2, 7]])
 def test_housing_agrees_with_trying_every_way(values):
-    box = ludarium.game("alea", components={**alea().components, "patrician_values": values})._boxes[0]
+    box = ludarium.game("alea", components={**alea().components, "patrician_values": values})._engine.boxes[0]
     everyone = list(itertools.product(range(3), (0, 1), values))
     rng = np.random.default_rng(0)
     for _ in range(300):

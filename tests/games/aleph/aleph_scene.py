@@ -64,7 +64,7 @@ def _counter_for(rolls):
 
 
 def load_dice(state, stream, rolls):
-    state._records[0].streams[stream].counter = _counter_for(tuple(rolls))
+    state._positions.records[0].streams[stream].counter = _counter_for(tuple(rolls))
 
 
 def strike(state, name, *rolls):
@@ -85,7 +85,7 @@ def battle(first, second, *, obstacles="", seat=0, defender=1, turn=0, game=None
     """
     game = game or aleph()
     state = game.new_state(0, record=True)
-    table, armies = state._records[0], game.components["armies"]
+    table, armies = state._positions.records[0], game.components["armies"]
     table.phase, table.seat, table.defender, table.turn = Phase.BATTLE, seat, defender, turn
     for name in obstacles.split():
         table.board[cell(game, name)] = OBSTACLE
@@ -104,11 +104,12 @@ def battle(first, second, *, obstacles="", seat=0, defender=1, turn=0, game=None
                 table.board[figure.cell] = FIGURE
         if owner == defender:
             table.holder = 0 if figures[0][1] else 1
-    return state._refreshed()
+    state._positions.refresh()
+    return state
 
 
 def _figures(state):
-    sides = state._records[0].sides
+    sides = state._positions.records[0].sides
     return [(seat, n, figure) for seat in (0, 1) for n, figure in enumerate(sides[seat].figures[: sides[seat].count])]
 
 
@@ -118,8 +119,8 @@ def life_on(state, where):
 
 def holder(state):
     """The defender, and the cell of the figure that holds the Aleph."""
-    table = state._records[0]
-    return table.defender, state.game._narrator.cell(table.sides[table.defender].figures[table.holder].cell)
+    table = state._positions.records[0]
+    return table.defender, state.game._engine.narrator.cell(table.sides[table.defender].figures[table.holder].cell)
 
 
 def told(state, kind, seat=None):

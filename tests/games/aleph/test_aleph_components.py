@@ -81,13 +81,16 @@ def test_the_smallest_game_plays():
 
 def test_the_largest_board_plays_without_another_compile():
     aleph().new_state(0)
-    compiled = len(getattr(aleph()._loops.advance, "signatures", ()))
+    compiled = len(getattr(aleph()._engine.loops.advance, "signatures", ()))
     far = {"move": 8, "red": {"straight": [15], "diagonal": [15, 16]}, "green": {}}
     game = other_game(width=16, depth=8, army_points=95, **knight(**far))
     state = battle("sol: knight a1", "luna: commander p16, mage a16, mage p1, mage o15", obstacles="a12", game=game)
     assert choices(state, "attack a1") == {"p16", "p1"}
     assert len(choices(state, "move a1")) == 44
-    assert game._loops is aleph()._loops and len(getattr(game._loops.advance, "signatures", ())) == compiled
+    assert (
+        game._engine.loops is aleph()._engine.loops
+        and len(getattr(game._engine.loops.advance, "signatures", ())) == compiled
+    )
 
 
 def test_names_and_their_order_are_the_files(tmp_path):

@@ -55,7 +55,7 @@ def test_a_seat_is_given_the_same_whatever_the_other_has_chosen_and_however_far_
 def test_a_determinization_depends_only_on_what_the_seat_knows(seat, histories):
     states = [after(*history, defender=1) for history in histories]
     for seed in range(10):
-        assert len({state.determinize(seat, seed)._records.tobytes() for state in states}) == 1
+        assert len({state.determinize(seat, seed)._positions.records.tobytes() for state in states}) == 1
 
 
 @each_situation

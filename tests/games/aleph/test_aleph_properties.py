@@ -147,7 +147,7 @@ def refereed(game, style, seed, check_every=1):
         state.step(bot.act(state.view()).item() if style == "heuristic" else int(rng.choice(legal)))
         for event in state.events():
             referee.follow(event)
-        state._log.clear()
+        state._positions.log(0).clear()
     referee.check_result(state)
     return referee.tally
 
@@ -171,4 +171,4 @@ def test_the_referee_agrees_on_random_components(files):
 
 
 def test_a_position_is_under_4_kb():
-    assert aleph().new_state(0)._records.nbytes < 4000
+    assert aleph().new_state(0)._positions.records.nbytes < 4000

@@ -48,8 +48,12 @@ class Scene:
         if changes:
             self.game = ludarium.game("cetatea", num_players=players, components=changed(**changes))
         self.state = self.game.new_state(seed, record=True)
-        self.table, self.box, self.parts = self.state._records[0], self.game._boxes[0], self.game.components
-        self.players, self.labels = self.table.players[:players], self.game._components.time_map.labels
+        self.table, self.box, self.parts = (
+            self.state._positions.records[0],
+            self.game._engine.boxes[0],
+            self.game.components,
+        )
+        self.players, self.labels = self.table.players[:players], self.game._engine.components.time_map.labels
         self.gates, self.treasures = sorted(self.parts["track"]["gates"]), self.parts["time_map"]["treasures"]
         for player in self.players:
             player.pawn = player.traps = player.face_down = 0
@@ -94,7 +98,7 @@ class Scene:
             0,
             Phase.RETAKE,
         )
-        self.state._refreshed()
+        self.state._positions.refresh()
         return self.play("pass")
 
     def play(self, *names):
@@ -136,7 +140,7 @@ class Scene:
         return [label for index, label in enumerate(self.treasures) if self.table.carrier[index] == -1]
 
     def points(self, seat):
-        return {name: value for name, value in self.game._narrator.breakdown(self.table, seat).items() if value}
+        return {name: value for name, value in self.game._engine.narrator.breakdown(self.table, seat).items() if value}
 
     def told(self, kind):
         return [(event.seat, *event.values) for event in self.state.events() if event.kind == kind]

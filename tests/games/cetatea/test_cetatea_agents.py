@@ -78,7 +78,7 @@ def test_features_of_cards():
 
 @pytest.mark.parametrize("cards", [2, 3, 6, 12])
 def test_no_card_gains_against_the_equilibrium(cards):
-    box = ludarium.game("cetatea", components=changed(battle_cards=list(range(cards))))._boxes[0]
+    box = ludarium.game("cetatea", components=changed(battle_cards=list(range(cards))))._engine.boxes[0]
     rng = np.random.default_rng(cards)
     for trial in range(60):
         game, tie = new_card_game(), bool(trial % 2)
@@ -100,7 +100,9 @@ def test_no_card_gains_against_the_equilibrium(cards):
 @pytest.mark.parametrize("players", [2, 3, 6])
 @pytest.mark.parametrize("cards", [5, 6, 9, 12])
 def test_in_any_set_the_two_highest_cards_have_an_edge_on_two_middling_ones(players, cards):
-    box = ludarium.game("cetatea", num_players=players, components=changed(battle_cards=list(range(cards))))._boxes[0]
+    box = ludarium.game(
+        "cetatea", num_players=players, components=changed(battle_cards=list(range(cards)))
+    )._engine.boxes[0]
     high, middling = hand_number(box, 0b11 << cards - 2), hand_number(box, 0b110 << max(0, cards - 6))
     assert edge(box, high, middling) == -edge(box, middling, high) > 0.5 / (players - 1)
 

@@ -107,4 +107,4 @@ def test_positions_may_have_any_labels():
 
 
 def test_a_position_is_under_4_kb():
-    assert cetatea(6).new_state(0)._records.itemsize < 4000
+    assert cetatea(6).new_state(0)._positions.records.itemsize < 4000

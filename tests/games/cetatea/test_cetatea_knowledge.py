@@ -18,7 +18,7 @@ def seen(state, seat):
 
 
 def drawn(state, seat, seed):
-    return state.determinize(seat, seed)._records.tobytes()
+    return state.determinize(seat, seed)._positions.records.tobytes()
 
 
 def window(traps):
@@ -60,10 +60,10 @@ def test_the_heuristic_reads_neither_that_card_nor_any_trap_into_its_own():
 
 def test_a_determinization_draws_the_face_down_card_from_the_attackers_hand():
     state = duel("card 4").state
-    laid = Counter(int(state.determinize(1, seed)._records[0].laid) + 1 for seed in range(300))
+    laid = Counter(int(state.determinize(1, seed)._positions.records[0].laid) + 1 for seed in range(300))
     assert set(laid) == {1, 4, 6}
     assert min(laid.values()) > 70
-    assert {state.determinize(0, seed)._records[0].laid + 1 for seed in range(20)} == {4}
+    assert {state.determinize(0, seed)._positions.records[0].laid + 1 for seed in range(20)} == {4}
 
 
 def test_a_determinization_deals_the_unseen_traps_again():
@@ -71,7 +71,7 @@ def test_a_determinization_deals_the_unseen_traps_again():
     counts = Counter()
     for seed in range(400):
         twin = state.determinize(1, seed)
-        hands = [members(player.traps, TRAPS) for player in twin._records[0].players[:3]]
+        hands = [members(player.traps, TRAPS) for player in twin._positions.records[0].players[:3]]
         assert hands[1] == [2, 6, 9]
         assert len(hands[0]) == len(hands[2]) == 1 and hands[0] != hands[2]
         counts.update(hands[0] + hands[2])
@@ -84,8 +84,8 @@ def test_a_determinization_turns_other_main_cards():
     for seed in range(60):
         twin = state.determinize(state.seat, seed)
         twin.step(twin.legal_actions()[0])
-        cards.add(int(twin._records[0].card_up))
-    assert cards == set(range(6)) - {state._records[0].card_up}
+        cards.add(int(twin._positions.records[0].card_up))
+    assert cards == set(range(6)) - {state._positions.records[0].card_up}
 
 
 BASE = {"pawns": [0, 7, 9], "soldiers": [0, 5, 6], "traps": {0: [2], 1: [4]}, "carries": {1: [4]}}

@@ -44,7 +44,7 @@ def play_checking(game, games, decisions):
     batch, agent = ludarium.batch(game, games, seed=0), ludarium.agent("random", game, 0)
     step = batch.reset()
     for _ in range(decisions):
-        check(batch._records, game._boxes[0])
+        check(batch._positions.records, game._engine.boxes[0])
         assert step.action_mask.any(axis=1).all()
         assert np.abs(step.observation).max() <= OBSERVATION_BOUND
         step = batch.step(agent.act(batch.view()))

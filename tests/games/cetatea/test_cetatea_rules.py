@@ -79,7 +79,7 @@ def test_c2_a_new_round_keeps_what_was_won_and_resets_the_rest():
 
 @pytest.mark.parametrize(("players", "each"), [(2, 4), (3, 4), (6, 2)])
 def test_c2_traps_are_dealt_evenly(players, each):
-    table = cetatea(players).new_state(0)._records[0]
+    table = cetatea(players).new_state(0)._positions.records[0]
     assert [int(player.traps).bit_count() for player in table.players[:players]] == [each] * players
 
 
@@ -126,7 +126,7 @@ def test_c4_the_furthest_pawn_attacks_first_and_lots_decide_among_equals():
 def test_c5_a_chain_turns_every_card_and_each_duel_gives_the_difference(players):
     for seed in range(20):
         state = cetatea(players).new_state(seed, record=True)
-        while state._records[0].phase == Phase.ATTACK:
+        while state._positions.records[0].phase == Phase.ATTACK:
             assert len(state.legal_actions()) > 1
             state.step(state.legal_actions()[seed % len(state.legal_actions())])
         chain = turned(state)
@@ -135,7 +135,7 @@ def test_c5_a_chain_turns_every_card_and_each_duel_gives_the_difference(players)
         duels = [(chain[index], chain[index + 1]) for index in range(5)]
         assert all(first[0] != second[0] for first, second in duels)
         won = [(max(duel, key=lambda side: side[1])[0], abs(duel[0][1] - duel[1][1])) for duel in duels]
-        assert [(move.seat, move.steps) for move in state._records[0].moves[:5]] == won
+        assert [(move.seat, move.steps) for move in state._positions.records[0].moves[:5]] == won
 
 
 def test_c6_a_pawn_on_the_square_cancels_its_index():

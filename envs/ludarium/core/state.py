@@ -1,3 +1,0 @@
-from ludarium.core.game import State
-
-__all__ = ["State"]

@@ -1,3 +1,0 @@
-from ludarium.core.game import View
-
-__all__ = ["View"]
