@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ludarium.core import enum_index  # noqa: F401  (it registers itself with Numba)
 from ludarium.core.base import Reward
 from ludarium.core.definition import Definition
 from ludarium.core.layout import lay_out
