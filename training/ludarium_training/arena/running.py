@@ -1,5 +1,0 @@
-"""Moved to `play.jobs`."""
-
-from ludarium_training.arena.play.jobs import play
-
-__all__ = ["play"]
