@@ -42,6 +42,13 @@ def test_the_window_follows_a_gymnasium_env_as_the_learner_sees_it():
     assert not pygame.display.get_init()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_the_window_loads_no_opengl_which_can_crash_torch():
+    script = "import ludarium; ludarium.env('alea', render_mode='human').reset(); print(open('/proc/self/maps').read())"
+    loaded = run(sys.executable, "-c", script, env={"SDL_VIDEODRIVER": "offscreen"}).stdout
+    assert "SDL2" in loaded and "libEGL" not in loaded and "libLLVM" not in loaded
+
+
 def test_without_pygame_the_extra_is_named_and_the_text_is_printed_in_any_encoding(monkeypatch):
     monkeypatch.setattr(window, "find_spec", lambda _name: None)
     monkeypatch.setattr(

@@ -11,6 +11,8 @@ from ludarium.render.pictures import Picture
 
 _NO_PYGAME = "A window needs the extra [play] (pygame not found), so the position is printed instead."
 _UNSEEN_DRIVERS = ("dummy", "offscreen")
+_DRIVERS_WITHOUT_OPENGL = ("x11", "offscreen")
+"""These can show pixels without it. Mesa's OpenGL loads an LLVM, beside which torch's Triton crashes as it loads."""
 
 
 def _in_notebook() -> bool:
@@ -31,6 +33,8 @@ class _Window:
     def show(self, picture: Picture, title: str, fps: int) -> None:
         pygame, display, image = self.pygame, self.pygame.display, picture.image()
         display.init()
+        if display.get_driver() in _DRIVERS_WITHOUT_OPENGL:
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         screen = display.get_surface()
         if screen is None or screen.get_size() != image.size:
             screen = display.set_mode(image.size)
