@@ -20,6 +20,11 @@ def test_a_learning_rate_that_is_far_too_high(tmp_path, settings):
     assert not checkpoints_of(tmp_path)
 
 
+def test_a_huge_gradient_is_seen_before_it_is_clipped(tmp_path):
+    with pytest.raises(ValueError, match=r"diverged: the gradient's norm is \de\+1\d"):
+        train(*WILD, "ppo.learning_rate=1e-3", "ppo.value_weight=1e16", f"out={tmp_path}")
+
+
 def test_an_exploiter_that_diverges_gives_no_bound(tmp_path):
     with pytest.raises(ValueError, match="diverged: the gradient's norm is inf"):
         exploit("alea", "random", *WILD, "ppo.minibatch=16", games=4, out=tmp_path)

@@ -10,7 +10,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
-from ludarium_training.networks.base import Decisions, Network, judge
+from ludarium_training.networks.base import Decisions, Judge, Network
 from ludarium_training.networks.distribution import sum_by_row
 
 
@@ -33,6 +33,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         super().__init__(observation_space, action_space, lr_schedule)
         self.network = network
         self.bf16 = bf16
+        self.judge = Judge(network, bf16)
         self.register_buffer("entropy_weights", torch.ones(int(action_space.n)), persistent=False)
         if optimizer_kwargs is None:
             optimizer_kwargs = {"eps": 1e-5, "fused": True} if optimizer_class is torch.optim.Adam else {}
@@ -65,17 +66,17 @@ class NetworkPolicy(MaskableActorCriticPolicy):
 
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         decisions = self._decisions(obs, action_masks)
-        log_probs, values = judge(self.network, decisions, self.bf16)
+        log_probs, values = self.judge(decisions)
         row = decisions.row
-        taken = torch.where(decisions.action == actions[row], log_probs, 0.0)
+        taken = torch.where(decisions.action == actions.index_select(0, row), log_probs, 0.0)
         surprise = -log_probs.exp() * log_probs
         # The weights act on the gradient alone, so the entropy that is logged is the true one.
-        surprise = surprise.detach() + (surprise - surprise.detach()) * self.entropy_weights[decisions.action]
+        surprise = surprise.detach().lerp(surprise, self.entropy_weights.index_select(0, decisions.action))
         return values, sum_by_row(taken, row, len(values)), sum_by_row(surprise, row, len(values))
 
     def _distribution_and_values(self, obs: Any, action_masks: Any) -> tuple[MaskableDistribution, Tensor]:
         decisions = self._decisions(obs, action_masks)
-        log_probs, values = judge(self.network, decisions, self.bf16)
+        log_probs, values = self.judge(decisions)
         logits = log_probs.new_full((len(values), len(self.entropy_weights)), -1e8)
         logits[decisions.row, decisions.action] = log_probs
         return self.action_dist.proba_distribution(logits), values[:, None]
@@ -86,7 +87,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     def predict_values(self, obs: Any) -> Tensor:
         """This is given no masks, so an action that has features counts as legal."""
         masks = obs["action_features"].any(dim=-1) if self.network.num_features else None
-        return judge(self.network, self._decisions(obs, masks), self.bf16)[1][:, None]
+        return self.judge(self._decisions(obs, masks))[1][:, None]
 
     def forward(self, obs: Any, deterministic: bool = False, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         distribution, values = self._distribution_and_values(obs, action_masks)

@@ -40,6 +40,7 @@ class Ppo(Learner):
         observations, actions = feature_space(game.observation_size), spaces.Discrete(game.num_actions)
         self.policy = NetworkPolicy(observations, actions, ConstantSchedule(0), network, config.bf16).to(device)
         self.policy.optimizer = self.optimizer
+        self.policy.judge = self.judge
         self.model: Any = MaskablePPO(
             NetworkPolicy,
             None,  # type: ignore[arg-type]

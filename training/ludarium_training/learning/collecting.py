@@ -1,5 +1,7 @@
 """Plays the games of training, and collects the learner's decisions in them."""
 
+import math
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -12,7 +14,7 @@ from ludarium_training.learning.config import Config
 from ludarium_training.learning.league import LEARNER, League
 from ludarium_training.learning.rollout import Indexes, Rollout
 from ludarium_training.learning.state import check_shapes
-from ludarium_training.networks.base import Decisions, Network, decisions_of, judge
+from ludarium_training.networks.base import Decisions, Judge
 from ludarium_training.networks.distribution import pick
 from ludarium_training.networks.loading import Tensors
 
@@ -66,9 +68,8 @@ class LiveGames:
 class Collector:
     """The agent in the learner's seats, which one network plays. Games go on from one rollout into the next."""
 
-    def __init__(self, game: ludarium.Game, network: Network, league: League, config: Config, device: torch.device):
-        self._game = game
-        self._network = network
+    def __init__(self, game: ludarium.Game, judge: Judge, league: League, config: Config, device: torch.device):
+        self._judge = judge
         self._league = league
         self._config = config
         self._device = device
@@ -101,28 +102,34 @@ class Collector:
     def _end(self, ended: Indexes) -> NDArray[np.float64]:
         """Pays the seats of these games. Returns each game's length and mean score, and whether it was drawn."""
         step = self.games.step
-        self.rollout.end_games(ended, returns.earned_in_all(step, self._earned(), self._config.ppo)[ended])
-        return np.column_stack([self.games.lengths, step.scores.mean(axis=1), returns.is_draw(step)])[ended]
+        self.rollout.end_games(ended, returns.earned_in_all(step, ended, self._earned(ended), self._config.ppo))
+        scores = step.scores[ended].mean(axis=1)
+        return np.column_stack([self.games.lengths[ended], scores, returns.is_draw(step, ended)])
 
-    def _earned(self) -> returns.Floats:
-        return returns.earned_so_far(self._game, self.games.batch, self._config.ppo)
+    def _earned(self, rows: Indexes) -> returns.Floats:
+        return returns.earned_so_far(self.games.batch, rows, self._config.ppo)
+
+    def try_network(self) -> None:
+        self._judged(self.games.batch.view(), np.arange(len(self.games.batch)))
 
     @torch.no_grad()
-    def judge(self, view: ludarium.View) -> tuple[Decisions, torch.Tensor, torch.Tensor]:
-        """The view's decisions, with the network's log-probabilities and values."""
-        decisions = decisions_of(view, self._network.num_features > 0, self._device)
-        log_probs, values = judge(self._network, decisions, self._config.bf16)
-        if not (log_probs.isfinite().all() and values.isfinite().all()):
+    def _judged(self, view: ludarium.View, rows: Indexes) -> tuple[Decisions, torch.Tensor, torch.Tensor]:
+        """The decisions in a view of these rows, with the network's log-probabilities and values."""
+        legal = view.action_features() if self._judge.network.num_features else view.legal()
+        arrays = self.games.step.observation.take(rows, axis=0), *legal  # the view would encode them once more
+        decisions = self._judge.condensed(Decisions(*(torch.from_numpy(array).to(self._device) for array in arrays)))
+        log_probs, values = self._judge(decisions)
+        if not all(math.isfinite(one.sum(dtype=torch.float64)) for one in (log_probs, values)):
             raise DivergedError("the network's output is not finite")
         return decisions, log_probs, values
 
     def act(self, view: ludarium.View) -> Indexes:
         """Samples the learner's actions, and adds those decisions to the rollout."""
         rows = self._own_rows
-        decisions, log_probs, values = self.judge(view)
+        decisions, log_probs, values = self._judged(view, rows)
         chosen = pick(log_probs, decisions.row, self.rollout.rng)
         actions: Indexes = decisions.action.cpu().numpy()[chosen]
-        earned = self._earned()[rows, view.seat]
+        earned = self._earned(rows)[np.arange(len(rows)), view.seat]
         self.rollout.add_decisions(
             rows, view.seat, decisions, actions, log_probs.cpu().numpy()[chosen], values.cpu().numpy(), earned
         )

@@ -11,6 +11,7 @@ from ludarium_training.learning.rollout import Rollout
 from ludarium_training.learning.soap import Soap
 from ludarium_training.learning.state import check_shapes, flattened, numbered
 from ludarium_training.networks.base import Network
+from ludarium_training.networks.fused import fastest_judge
 from ludarium_training.networks.loading import Tensors
 
 
@@ -21,6 +22,8 @@ class Learner(ABC):
         self.game = game
         self.network = network
         self.config = config
+        self.judge = fastest_judge(network, config.bf16)
+        """What a rollout's decisions are given to, in place of the network."""
         self.optimizer = self._new_optimizer(network.parameters())
 
     def _new_optimizer(self, parameters: Iterable[torch.Tensor]) -> torch.optim.Optimizer:

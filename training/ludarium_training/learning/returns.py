@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ludarium
-from ludarium.core.game import engine_of
+from ludarium.core.game import engine_of, positions_of
 from ludarium_training.learning.config import PpoConfig
 
 Floats = NDArray[np.float32]
@@ -14,21 +14,22 @@ UNFINISHED, LAST = -1, -2
 """In place of a decision's successor: the rollout ended first, or the game did."""
 
 
-def earned_so_far(game: ludarium.Game, batch: ludarium.Batch, config: PpoConfig) -> Floats:
-    """[games, seats]: the weighted `margin` reward of the true scores so far. A seat is paid every change in it."""
-    points = batch.points()
+def earned_so_far(batch: ludarium.Batch, rows: NDArray[np.int64], config: PpoConfig) -> Floats:
+    """[rows, seats]: the weighted `margin` reward of the true scores so far. A seat is paid every change in it."""
+    game = batch.game
+    points, _, _ = positions_of(batch).results(rows)
     lead = (points * game.num_players - points.sum(axis=1, keepdims=True)) / (game.num_players - 1)
     return config.margin_weight * np.asarray(lead / engine_of(game).definition.margin_scale, np.float32)
 
 
-def is_draw(step: ludarium.Step) -> NDArray[np.bool_]:
-    """[games]: whether all seats share the win."""
-    return np.asarray((step.win_shares > 0).all(axis=1))
+def is_draw(step: ludarium.Step, rows: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """[rows]: whether all seats share the win."""
+    return np.asarray((step.win_shares[rows] > 0).all(axis=1))
 
 
-def earned_in_all(step: ludarium.Step, so_far: Floats, config: PpoConfig) -> Floats:
-    """[games, seats]: the whole return, in the games that have just ended."""
-    totals = config.reward_weight * step.rewards + so_far - config.draw_penalty * is_draw(step)[:, None]
+def earned_in_all(step: ludarium.Step, rows: NDArray[np.int64], so_far: Floats, config: PpoConfig) -> Floats:
+    """[rows, seats]: the whole return, in games that have just ended."""
+    totals = config.reward_weight * step.rewards[rows] + so_far - config.draw_penalty * is_draw(step, rows)[:, None]
     return np.asarray(totals, np.float32)
 
 

@@ -16,7 +16,7 @@ Indexes = NDArray[np.int64]
 
 
 class Samples(NamedTuple):
-    """A minibatch. The log-probabilities and values are those that the network gave when it acted."""
+    """A minibatch, for the learner's `judge`. The log-probabilities and values are those from when it acted."""
 
     decisions: Decisions
     actions: Tensor
@@ -36,7 +36,7 @@ class Rollout:
     def __init__(self, game: Game, games: int, steps: int, device: torch.device) -> None:
         capacity = games * steps
         self._device = device
-        self._observations = np.empty((capacity, game.observation_size), np.float32)
+        self._observations = np.empty((capacity, 0), np.float32)
         self._latest = np.empty((games, game.num_players), np.int64)
         self._successors, self._actions, self._counts = np.empty((3, capacity), np.int64)
         self._values, self._log_probs, self._rewards, self._earned = np.empty((4, capacity), np.float32)
@@ -66,6 +66,8 @@ class Rollout:
         indexes = np.arange(span.start, span.stop)
         self._edges.append(span.stop)
         observation, row, action, features = (tensor.cpu().numpy() for tensor in decisions)
+        if not self._observations.size:  # only the judge knows how much of an observation is kept
+            self._observations = np.empty((len(self._observations), observation.shape[1]), np.float32)
         self._observations[span] = observation
         self._actions[span] = actions
         self._log_probs[span] = log_probs
@@ -81,7 +83,7 @@ class Rollout:
         start, stop = self._entries_used, self._entries_used + len(actions)
         if stop > len(self._entries):
             old_entries, old_features = self._entries[:start], self._features[:start].reshape(start, features.shape[1])
-            self._entries = np.empty(stop * 3 // 2, np.int64)
+            self._entries = np.empty(3 * stop, np.int64)  # memory costs nothing until it is written
             self._features = np.empty((len(self._entries), features.shape[1]), np.float32)
             self._entries[:start], self._features[:start] = old_entries, old_features
         self._entries[start:stop], self._features[start:stop] = actions, features
@@ -123,9 +125,10 @@ class Rollout:
     def _decisions(self, indexes: Indexes) -> Decisions:
         counts = self._counts[indexes]
         row = np.repeat(np.arange(len(indexes)), counts)
-        entries = np.arange(len(row)) + (self._starts[indexes] - (counts.cumsum() - counts))[row]
+        entries = np.arange(len(row)) + (self._starts[indexes] - (counts.cumsum() - counts)).take(row)
         observation = self._observations.take(indexes, axis=0)
-        return Decisions(*self._tensors(observation, row, self._entries[entries], self._features.take(entries, axis=0)))
+        features = self._features.take(entries, axis=0)
+        return Decisions(*self._tensors(observation, row, self._entries.take(entries), features))
 
     def _tensors(self, *arrays: NDArray[Any]) -> list[Tensor]:
         return [torch.from_numpy(array).to(self._device) for array in arrays]

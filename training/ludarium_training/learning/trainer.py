@@ -1,7 +1,8 @@
 """One update after another: the league takes its seats, the collector plays, and the learner learns."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import torch
@@ -19,15 +20,15 @@ LARGEST_GRADIENT = 1e12
 
 
 @contextlib.contextmanager
-def _watching_gradients(network: torch.nn.Module) -> Iterator[list[torch.Tensor]]:
-    """Gives a list that gets each backward pass's norm, before any clipping."""
-    norms = []
-
-    def note(gradients: Sequence[torch.Tensor | None]) -> None:
-        norms.append(torch.nn.utils.get_total_norm([one for one in gradients if one is not None]))
-
-    with torch.autograd.graph.register_multi_grad_hook([w for w in network.parameters() if w.requires_grad], note):
-        yield norms
+def _watching_gradients(network: torch.nn.Module) -> Iterator[Tensors]:
+    """Gives a dict that holds each weight's latest gradient, before any clipping."""
+    latest: Tensors = {}
+    with contextlib.ExitStack() as hooks:
+        for name, weights in network.named_parameters():
+            if weights.requires_grad:
+                note = partial(latest.__setitem__, name)
+                hooks.enter_context(weights.register_hook(note))  # type: ignore[no-untyped-call]
+        yield latest
 
 
 class Trainer:
@@ -43,7 +44,7 @@ class Trainer:
         self._device = device
         self._league = League(self.game, self.network, self.config)
         self.renew_opponents()
-        self._collector = Collector(self.game, self.network, self._league, self.config, device)
+        self._collector = Collector(self.game, learner.judge, self._league, self.config, device)
 
     def _seed(self, purpose: str | int) -> int:
         return derive(self.config.seed, "update", self.updates, purpose)
@@ -69,7 +70,7 @@ class Trainer:
     def _learn(self) -> dict[str, float]:
         self.network.train()
         try:
-            with _watching_gradients(self.network) as norms:
+            with _watching_gradients(self.network) as gradients:
                 logged = self.learner.update(self._collector.rollout)
         except torch.linalg.LinAlgError:  # type: ignore[attr-defined]
             raise DivergedError("the optimiser cannot use the gradients") from None
@@ -77,8 +78,9 @@ class Trainer:
         losses = {name: torch.tensor(value) for name, value in logged.items() if name.endswith("loss")}
         if name := first_not_finite(losses | self._numbers()):
             raise DivergedError(f"{name} is not finite")
-        if norms and not norms[-1] < LARGEST_GRADIENT:
-            raise DivergedError(f"the gradient's norm is {float(norms[-1]):.0e}")
+        norm = torch.nn.utils.get_total_norm([one for one in gradients.values() if one is not None])
+        if not norm < LARGEST_GRADIENT:
+            raise DivergedError(f"the gradient's norm is {float(norm):.0e}")
         return logged
 
     def _numbers(self) -> Tensors:
@@ -86,7 +88,7 @@ class Trainer:
 
     def try_network(self) -> None:
         """Raises unless the network can play the games in progress. Finite weights can still give infinite logits."""
-        self._collector.judge(self._collector.games.batch.view())
+        self._collector.try_network()
 
     def state_dict(self) -> Tensors:
         return self.learner.state_dict() | self._league.state_dict() | self._collector.games.state_dict()

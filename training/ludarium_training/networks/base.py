@@ -42,13 +42,24 @@ class Network(nn.Module):
         raise NotImplementedError
 
 
-def judge(network: Network, decisions: Decisions, bf16: bool = False) -> tuple[Tensor, Tensor]:
-    """Log-probabilities [entries] and values [decisions]."""
-    with torch.autocast(decisions.observation.device.type, torch.bfloat16, enabled=bf16):
-        logits, values = network(decisions)
-    if logits.shape != decisions.row.shape or values.shape != decisions.observation.shape[:1]:
-        raise ValueError(
-            f"{type(network).__name__}.forward must return logits of shape {tuple(decisions.row.shape)} and "
-            f"values of shape ({len(decisions.observation)},), not {tuple(logits.shape)} and {tuple(values.shape)}"
-        )
-    return log_softmax(logits, decisions.row, len(values)), values.float()
+class Judge:
+    """Runs a network for training."""
+
+    def __init__(self, network: Network, bf16: bool = False) -> None:
+        self.network = network
+        self._bf16 = bf16
+
+    def condensed(self, decisions: Decisions) -> Decisions:
+        """The decisions as this judge is called with them, and as a rollout keeps them. No weight goes into that."""
+        return decisions
+
+    def __call__(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
+        """Log-probabilities [entries] and values [decisions]."""
+        with torch.autocast(decisions.observation.device.type, torch.bfloat16, enabled=self._bf16):
+            logits, values = self.network(decisions)
+        if logits.shape != decisions.row.shape or values.shape != decisions.observation.shape[:1]:
+            raise ValueError(
+                f"{type(self.network).__name__}.forward must return logits of shape {tuple(decisions.row.shape)} and "
+                f"values of shape ({len(decisions.observation)},), not {tuple(logits.shape)} and {tuple(values.shape)}"
+            )
+        return log_softmax(logits, decisions.row, len(values)), values.float()

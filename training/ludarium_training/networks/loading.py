@@ -1,6 +1,7 @@
 """Builds the network that a config names, and loads a checkpoint's. Nothing here is a pickle."""
 
 import inspect
+import math
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -46,7 +47,8 @@ def read_tensors(path: Path, sha256: str) -> Tensors:
 
 
 def first_not_finite(tensors: Mapping[str, torch.Tensor]) -> str | None:
-    return next((name for name, tensor in tensors.items() if not tensor.isfinite().all()), None)
+    suspects = (name for name, tensor in tensors.items() if not math.isfinite(tensor.sum().item()))  # a quick test
+    return next((name for name in suspects if not tensors[name].isfinite().all()), None)
 
 
 def read_weights(folder: Path, info: checkpoints.CheckpointInfo) -> Tensors:
