@@ -6,7 +6,8 @@ import numpy as np
 
 import ludarium
 from ludarium.core.stream import GAMMA, mix
-from ludarium.games.aleph.rules.geometry import FIGURE, OBSTACLE, OFF_BOARD
+from ludarium.games.aleph.rules.cells import flip
+from ludarium.games.aleph.rules.geometry import OFF_BOARD
 from ludarium.games.aleph.rules.state import COMBAT_STREAM, MAX_KINDS, ROLL_OFF_STREAM, Phase
 
 SOL = ["army sol", *["recruit knight"] * 3, "obstacle a3", "obstacle b3", "obstacle c3"]
@@ -88,7 +89,8 @@ def battle(first, second, *, obstacles="", seat=0, defender=1, turn=0, game=None
     table, armies = state._positions.records[0], game.components["armies"]
     table.phase, table.seat, table.defender, table.turn = Phase.BATTLE, seat, defender, turn
     for name in obstacles.split():
-        table.board[cell(game, name)] = OBSTACLE
+        flip(table.obstacles, cell(game, name))
+        flip(table.empty, cell(game, name))
     for owner, text in enumerate((first, second)):
         army, _, listing = text.partition(": ")
         figures = [entry.split() for entry in listing.split(", ")]
@@ -101,7 +103,8 @@ def battle(first, second, *, obstacles="", seat=0, defender=1, turn=0, game=None
             figure.life = int(life[0]) if life else armies[army][kind]["life"]
             figure.cell = cell(game, where) if where else OFF_BOARD
             if where:
-                table.board[figure.cell] = FIGURE
+                flip(table.empty, figure.cell)
+        side.living = sum(1 << number for number, figure in enumerate(side.figures) if figure.life)
         if owner == defender:
             table.holder = 0 if figures[0][1] else 1
     state._positions.refresh()

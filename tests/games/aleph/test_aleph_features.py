@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import ludarium
-from games.aleph.aleph_scene import LUNA, SOL, after, aleph, battle, choices, play, strike
+from games.aleph.aleph_scene import LUNA, SOL, after, aleph, battle, choices, other_game, play, strike
+from ludarium.games.aleph.analysis.odds import duel
 
 
 def features(state, name):
@@ -32,6 +33,12 @@ def test_an_attacks_odds_are_exact(life):
     assert (attack.damage * 2, attack.share / 4, attack.kill / 4) == pytest.approx((damage, damage / life, kill))
     assert (attack.target_attack, attack.target_holder, attack.holder, attack.unspent) == (9 / 8, 1, 0, 1)
     assert (attack.life, attack.attack, attack.defence, attack.move, attack.reach) == (1.5, 11 / 8, 1.5, 2, 0.5)
+
+
+@pytest.mark.parametrize(("attack", "defence"), [(0, 1), (1, 3), (1, 9), (7, 49), (111, 1000), (999, 1000), (1000, 1)])
+@pytest.mark.parametrize("life", [1, 3, 1000])
+def test_odds_round_damage_down_as_the_rule_does(attack, defence, life):
+    assert duel(attack, defence, life) == pytest.approx(odds(attack, defence, life))
 
 
 def test_a_move_shows_the_attack_that_it_allows():
@@ -62,6 +69,18 @@ def test_a_threat_counts_the_enemies_that_could_strike_the_cell():
 def test_steps_go_round_obstacles():
     state = battle("sol: warrior a1", "luna: commander a5", obstacles="a3 b3 c3")
     assert features(state, "move a1 a2").steps * 4 == 7
+
+
+def test_on_the_largest_board_steps_and_threats_are_the_same_in_every_row():
+    """The mage could strike the second cell but for the obstacle."""
+    game = other_game(width=16, depth=8)
+
+    def seen_from(row):
+        state = battle(f"sol: warrior o{row}", f"luna: mage p{row + 5}", obstacles=f"o{row + 2}", game=game)
+        moves = [features(state, f"move o{row} {cell}") for cell in (f"p{row + 1}", f"n{row + 1}", f"m{row}")]
+        return [(move.steps * 4, move.hunters * 2, move.enemy_distance * 4) for move in moves]
+
+    assert [seen_from(row) for row in range(1, 12)] == [[(3, 1, 4), (4, 0, 6), (6, 0, 8)]] * 11
 
 
 def test_a_lone_figures_last_move_is_threatened_exactly_where_the_enemy_can_then_attack_it():

@@ -37,7 +37,7 @@ DEFINITION = Definition(
     margin_scale=40,
     variants={"siege": {"at_limit": "holder"}},
     features=ActionFeatures(features.Features, features.fill),
-    bot=Bot(constants.Constants, _HERE / "bot/bot.json", heuristic.choose),
+    bot=Bot(constants.Constants, _HERE / "bot/bot.json", heuristic.choose, draws=heuristic.draws),
     guide=Guide(
         rate=guide.rate,
         play=heuristic.choose,

@@ -2,14 +2,41 @@
 
 from typing import Annotated
 
-from ludarium.authoring import NOBODY, Array, Record, assign, column_of, kernel, row_of, scratch, within
-from ludarium.games.aleph.analysis.distances import count_bits, distance, nearest, off_centre, pattern_size
+import numpy as np
+
+from ludarium.authoring import (
+    Array,
+    Record,
+    assign,
+    column_of,
+    count_bits,
+    inlined,
+    kernel,
+    natural,
+    row_of,
+    scratch,
+    within,
+)
+from ludarium.games.aleph.analysis.distances import distance, off_centre, pattern_size
 from ludarium.games.aleph.analysis.odds import best_of
 from ludarium.games.aleph.analysis.reach import Analysis, analyse
 from ludarium.games.aleph.encoding.actions import move_of
-from ludarium.games.aleph.rules.geometry import OFF_BOARD, turned
+from ludarium.games.aleph.rules.cells import contains
+from ludarium.games.aleph.rules.geometry import turned
 from ludarium.games.aleph.rules.muster import holds_aleph, recruit_kind
-from ludarium.games.aleph.rules.state import COMMANDER, MAX_FIGURES, MAX_KINDS, AlephPosition, Box, Kind, Phase, Side
+from ludarium.games.aleph.rules.state import (
+    COMMANDER,
+    MAX_CELLS,
+    MAX_FIGURES,
+    MAX_KINDS,
+    AlephPosition,
+    Box,
+    Kind,
+    Phase,
+    Side,
+    has,
+    take_figure,
+)
 
 
 class Features(Record):
@@ -59,6 +86,8 @@ class Turn(Record):
     staying: Annotated[Array[Features], MAX_FIGURES]  # its features, were it to stay where it is
     targets: Annotated[Array[int], MAX_FIGURES]  # all that it can still attack in this turn
     busy: Annotated[Array[int], MAX_FIGURES]  # the enemies that threaten its friends
+    hunters: int  # those that threaten any own figure
+    apart: Annotated[Array[Annotated[int, np.int16]], MAX_CELLS]  # by cell: the sum of its distances to own figures
 
 
 new_turn = scratch(Turn)
@@ -70,18 +99,22 @@ def describe_kind(kind: Kind, life: int, out: Features) -> None:
     out.reach = pattern_size(kind.pattern) / 16
 
 
-@kernel
-def describe_cell(state: AlephPosition, box: Box, number: int, cell: int, out: Features) -> None:
-    """Where a cell lies on the board, and among the own figures other than this one."""
-    own = state.sides[state.seat]
-    friends = total = 0
-    for friend in range(own.count):
-        if friend != number and own.figures[friend].cell != OFF_BOARD:
-            friends += 1
-            total += distance(box, cell, own.figures[friend].cell)
-    out.friend_distance = total / max(friends, 1) / 4
+@inlined
+def describe_cell(state: AlephPosition, box: Box, cell: int, out: Features) -> None:
+    """Where a cell lies on the board."""
     out.row = box.row[turned(box, state.seat, cell)] / 4
     out.off_centre = off_centre(box, cell) / 4
+
+
+@kernel
+def describe_placing(state: AlephPosition, box: Box, own_cell: int, out: Features) -> None:
+    """L4 and L6. A cell on the board, and among the own figures that are already there."""
+    own, cell = state.sides[state.seat], turned(box, state.seat, own_cell)
+    total = 0
+    for friend in range(own.deployed):
+        total += distance(box, cell, own.figures[friend].cell)
+    out.friend_distance = total / max(own.deployed, 1) / 4
+    describe_cell(state, box, cell, out)
 
 
 @kernel
@@ -89,11 +122,11 @@ def describe_setup(state: AlephPosition, box: Box, action: int, out: Features) -
     """L3, L4 and L6."""
     actions, own = box.actions, state.sides[state.seat]
     if within(actions.obstacle, action):
-        describe_cell(state, box, NOBODY, turned(box, state.seat, action - actions.obstacle.start), out)
+        describe_placing(state, box, action - actions.obstacle.start, out)
     elif within(actions.deploy, action):
         figure = own.figures[own.deployed]
         describe_kind(box.kinds[figure.kind], figure.life, out)
-        describe_cell(state, box, NOBODY, turned(box, state.seat, action - actions.deploy.start), out)
+        describe_placing(state, box, action - actions.deploy.start, out)
         out.holder = holds_aleph(state, state.seat, own.deployed)
     else:
         commander = (action - actions.army.start) * MAX_KINDS + COMMANDER
@@ -102,23 +135,29 @@ def describe_setup(state: AlephPosition, box: Box, action: int, out: Features) -
         out.cost = kind.cost / 8
 
 
-@kernel
+@inlined
 def describe_danger(state: AlephPosition, box: Box, turn: Turn, number: int, cell: int, out: Features) -> None:
     """What it means for a figure to end the turn on a cell."""
-    analysis, enemy = turn.analysis, state.sides[1 - state.seat]
-    hunters, watchers = int(analysis.hunters[cell]), int(analysis.watchers[cell])
+    own, analysis, reach = state.sides[natural(state.seat)], turn.analysis, turn.analysis.reaches[number]
     threat = watched = lured = 0.0
-    for other in range(enemy.count if hunters else 0):
-        share = 2 * analysis.taken.share[other][number] * (hunters >> other & 1)
+    hunters, enemies = 0, int(reach.hunters)
+    while enemies:
+        other, enemies = take_figure(enemies)
+        hunts = contains(analysis.threats[other].hunted, cell)
+        share = 2 * analysis.taken.share[other][number]
+        share = share if hunts else 0.0
+        hunters += hunts
         threat += share
-        watched += share * (watchers >> other & 1)
-        lured += share * (~turn.busy[number] >> other & 1)
+        watched += share if contains(analysis.threats[other].watched, cell) else 0.0
+        lured += 0.0 if has(turn.busy[number], other) else share
     out.threat, out.watched, out.lured = threat, watched, lured
-    out.hunters = count_bits(hunters) / 2
-    out.steps = analysis.reaches[number].steps[cell] / 4
+    out.hunters = hunters / 2
+    out.steps = reach.steps[cell] / 4
     out.ready = out.steps <= out.move / 2
-    out.enemy_distance = nearest(box, enemy, cell) / 4
-    describe_cell(state, box, number, cell, out)
+    out.enemy_distance = analysis.nearest[cell] / 4
+    from_itself = distance(box, own.figures[number].cell, cell)
+    out.friend_distance = (turn.apart[cell] - from_itself) / max(count_bits(own.living) - 1, 1) / 4
+    describe_cell(state, box, cell, out)
 
 
 @kernel
@@ -126,26 +165,36 @@ def largest_share(shares: Array[float], targets: int) -> float:
     return 4 * shares[best_of(targets, shares)] if targets else 0.0
 
 
+@inlined
+def relate_figures(box: Box, own: Side, turn: Turn) -> None:
+    """What each own figure means to its friends."""
+    left = int(own.living)
+    while left:
+        number, left = take_figure(left)
+        origin, hunters = own.figures[number].cell, 0
+        for cell in range(box.cells):
+            turn.apart[cell] += distance(box, origin, cell)
+        for other in range(box.most_figures):
+            hunters |= int(contains(turn.analysis.threats[other].hunted, origin)) << other
+        turn.hunters |= hunters
+        for friend in range(MAX_FIGURES):
+            turn.busy[friend] |= 0 if friend == number else hunters
+
+
 @kernel
-def describe_figures(state: AlephPosition, box: Box, actions: Array[int], turn: Turn) -> None:
+def describe_figures(state: AlephPosition, box: Box, turn: Turn) -> None:
     """Fills a blank `turn`."""
     own, analysis = state.sides[state.seat], turn.analysis
     analyse(state, box, analysis)
-    for action in actions:
-        if within(box.actions.move, action):
-            number, cell = move_of(state, box, action)
-            turn.targets[number] |= analysis.reaches[number].targets[cell]
-    for number in range(own.count):
-        figure, out = own.figures[number], turn.staying[number]
-        if figure.life == 0:
-            continue
-        for friend in range(own.count):
-            if friend != number and own.figures[friend].life:
-                turn.busy[number] |= analysis.hunters[own.figures[friend].cell]
-        here = 0 if figure.struck else int(analysis.reaches[number].targets[figure.cell])
-        turn.targets[number] = 0 if figure.struck else turn.targets[number] | here
+    relate_figures(box, own, turn)
+    left = int(own.living)
+    while left:
+        number, left = take_figure(left)
+        figure, out, reach = own.figures[number], turn.staying[number], analysis.reaches[number]
+        here = 0 if has(own.struck, number) else int(reach.targets[figure.cell])
+        turn.targets[number] = 0 if has(own.struck, number) else reach.all_targets
         describe_kind(box.kinds[figure.kind], figure.life, out)
-        describe_danger(state, box, turn, number, figure.cell, out)
+        describe_danger(state, box, turn, number, natural(figure.cell), out)
         out.holder = holds_aleph(state, state.seat, number)
         out.share_here = largest_share(analysis.dealt.share[number], here)
         out.share_best = largest_share(analysis.dealt.share[number], turn.targets[number])
@@ -160,12 +209,13 @@ def describe_attack(state: AlephPosition, box: Box, turn: Turn, number: int, tar
     out.kill = 4 * odds.kill[number][target]
     out.target_attack = box.kinds[state.sides[1 - state.seat].figures[target].kind].attack / 8
     out.target_holder = holds_aleph(state, 1 - state.seat, target)
-    for friend in range(state.sides[state.seat].count):
-        if friend != number:
-            out.helpers += (turn.targets[friend] >> target & 1) / 2
+    helpers = 0
+    for friend in range(MAX_FIGURES):
+        helpers += turn.targets[friend] >> target & 1
+    out.helpers = (helpers - (turn.targets[number] >> target & 1)) / 2
 
 
-@kernel
+@inlined
 def describe_move(state: AlephPosition, box: Box, turn: Turn, action: int, out: Features) -> None:
     """L8, and the attack from the new cell that takes the largest share of a target's life."""
     number, cell = move_of(state, box, action)
@@ -177,7 +227,7 @@ def describe_move(state: AlephPosition, box: Box, turn: Turn, action: int, out: 
     out.lured_change = out.lured - before.lured
     out.steps_change = out.steps - before.steps
     out.friend_change = out.friend_distance - before.friend_distance
-    out.unspent = not state.sides[state.seat].figures[number].struck
+    out.unspent = not has(state.sides[state.seat].struck, number)
     targets = int(turn.analysis.reaches[number].targets[cell])
     if out.unspent and targets:
         describe_attack(state, box, turn, number, best_of(targets, turn.analysis.dealt.share[number]), out)
@@ -186,12 +236,8 @@ def describe_move(state: AlephPosition, box: Box, turn: Turn, action: int, out: 
 @kernel
 def describe_end(own: Side, turn: Turn, out: Features) -> None:
     """L7. Sums and means over all own figures, where they stand."""
-    alive = hunters = 0
-    for number in range(own.count):
-        if own.figures[number].life:
-            alive += 1
-            hunters |= int(turn.analysis.hunters[own.figures[number].cell])
-    out.hunters = count_bits(hunters) / 2
+    alive = count_bits(own.living)
+    out.hunters = count_bits(turn.hunters) / 2
     for number in range(own.count):
         figure = turn.staying[number]
         out.share_here += figure.share_here
@@ -211,7 +257,7 @@ def fill(state: AlephPosition, box: Box, actions: Array[int], out: Array[Feature
             describe_setup(state, box, actions[index], out[index])
         return
     own, turn = state.sides[state.seat], new_turn()
-    describe_figures(state, box, actions, turn)
+    describe_figures(state, box, turn)
     for index in range(len(actions)):
         action, features = actions[index], out[index]
         if within(box.actions.move, action):
@@ -219,7 +265,7 @@ def fill(state: AlephPosition, box: Box, actions: Array[int], out: Array[Feature
         elif within(box.actions.attack, action):
             number = row_of(box.actions.attack, action)
             assign(features, turn.staying[number])
-            features.unspent = not own.figures[number].moved
+            features.unspent = not has(own.moved, number)
             describe_attack(state, box, turn, number, column_of(box.actions.attack, action), features)
         else:
             describe_end(own, turn, features)

@@ -1,16 +1,15 @@
-"""Distances on an empty board, and the sizes of sets."""
+"""Distances on an empty board, and the size of a pattern."""
 
-from ludarium.authoring import kernel
-from ludarium.games.aleph.rules.geometry import STRAIGHTS
-from ludarium.games.aleph.rules.state import Box, Side
+from ludarium.authoring import count_bits, inlined, kernel, natural
+from ludarium.games.aleph.rules.state import CELLS, STRAIGHTS, Box, Side
 
 FAR = 24  # steps: this many or more, or no way at all
 
 
-@kernel
+@inlined
 def distance(box: Box, cell: int, other: int) -> int:
-    """In steps, on an empty board."""
-    return abs(box.row[cell] - box.row[other]) + abs(box.column[cell] - box.column[other])
+    """In steps, on an empty board. It is 0 if either is `OFF_BOARD`."""
+    return natural(int(box.distances[natural(cell * CELLS + other)]))
 
 
 @kernel
@@ -23,18 +22,10 @@ def nearest(box: Box, side: Side, cell: int) -> int:
     return least
 
 
-@kernel
+@inlined
 def off_centre(box: Box, cell: int) -> float:
     """In steps, from the middle of the whole board."""
-    return abs(box.row[cell] - box.depth + 0.5) + abs(box.column[cell] - (box.width - 1) / 2)
-
-
-@kernel
-def count_bits(bits: int) -> int:
-    count = 0
-    for place in range(32):  # a loop of fixed length needs no branches
-        count += bits >> place & 1
-    return count
+    return box.off_centre[natural(cell)]
 
 
 @kernel

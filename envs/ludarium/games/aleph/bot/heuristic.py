@@ -6,11 +6,12 @@ in once one is exposed anyway. Its army is random.
 
 import math
 
-from ludarium.authoring import Array, Stream, below, kernel, uniform, within
+from ludarium.authoring import Array, Stream, below, count_bits, kernel, uniform, within
 from ludarium.games.aleph.analysis.distances import distance
 from ludarium.games.aleph.bot.constants import Constants
 from ludarium.games.aleph.bot.options import appraise, new_appraisal
 from ludarium.games.aleph.bot.plans import BOLD, WARY, first_action, make_plan, new_plan
+from ludarium.games.aleph.rules.cells import any_in, load
 from ludarium.games.aleph.rules.geometry import OFF_BOARD, turned
 from ludarium.games.aleph.rules.state import AlephPosition, Box, Phase
 
@@ -44,12 +45,30 @@ def choose_cell(state: AlephPosition, box: Box, actions: Array[int], constants: 
 
 
 @kernel
+def is_mustering(box: Box, action: int) -> bool:
+    return within(box.actions.army, action) or within(box.actions.recruit, action)
+
+
+@kernel
+def draws(state: AlephPosition, box: Box, actions: Array[int], _constants: Constants) -> int:
+    """How many numbers `choose` takes: in the battle, one for each cell that a figure can stay on or move to."""
+    if state.phase != Phase.BATTLE:
+        return 1 if is_mustering(box, actions[0]) else len(actions)
+    count = count_bits(state.sides[state.seat].living)
+    for action in actions:
+        count += within(box.actions.move, action)
+    return count
+
+
+@kernel
 def choose(state: AlephPosition, box: Box, actions: Array[int], constants: Constants, stream: Stream) -> int:
-    if within(box.actions.army, actions[0]) or within(box.actions.recruit, actions[0]):
+    if is_mustering(box, actions[0]):
         return actions[below(stream, len(actions))]
     if state.phase != Phase.BATTLE:
         return choose_cell(state, box, actions, constants, stream)
     appraisal, bold, wary = new_appraisal(), new_plan(), new_plan()
     appraise(state, box, constants, stream, appraisal)
-    is_bold = make_plan(state, box, appraisal, BOLD, bold) > make_plan(state, box, appraisal, WARY, wary)
+    wary_value = make_plan(state, box, appraisal, WARY, wary)
+    threatened = any_in(load(appraisal.analysis.hunted))  # or else the two plans are the same
+    is_bold = threatened and make_plan(state, box, appraisal, BOLD, bold) > wary_value
     return first_action(state, box, appraisal, bold if is_bold else wary)

@@ -5,30 +5,41 @@ from typing import Annotated
 
 import numpy as np
 
-from ludarium.authoring import NOBODY, Array, Record, Small, Stream, assign, kernel, scratch, uniform
-from ludarium.games.aleph.analysis.distances import distance, nearest, off_centre, pattern_size
+from ludarium.authoring import NOBODY, Array, Record, Small, Stream, assign, inlined, kernel, natural, scratch, uniform
+from ludarium.games.aleph.analysis.distances import distance, off_centre, pattern_size
 from ludarium.games.aleph.analysis.odds import ByFigure, Odds, best_of
-from ludarium.games.aleph.analysis.reach import Analysis, analyse
+from ludarium.games.aleph.analysis.reach import Analysis, ByCell, analyse
 from ludarium.games.aleph.bot.constants import Constants
-from ludarium.games.aleph.rules.geometry import explore, new_walk
+from ludarium.games.aleph.rules.cells import Cells, contains, load, size_of
+from ludarium.games.aleph.rules.geometry import mark
 from ludarium.games.aleph.rules.muster import holds_aleph
-from ludarium.games.aleph.rules.state import MAX_FIGURES, SEATS, AlephPosition, Box
+from ludarium.games.aleph.rules.state import (
+    MAX_DEPTH,
+    MAX_FIGURES,
+    MAX_WIDTH,
+    SEATS,
+    STRAIGHTS,
+    AlephPosition,
+    Box,
+    has,
+)
 
 MAX_OPTIONS = 145  # the cells within 8 steps
 NOISE = 0.02  # on a cell's value, to break ties and cycles
 SIEGE_STAKE = 3.0  # in a siege, the holder is worth this much more by the last turn
 TINY = 1e-9
 
+ByDistance = Annotated[Array[Annotated[float, np.float64]], MAX_WIDTH + 2 * MAX_DEPTH]
+
 
 class Option(Record):
     """Where a figure ends its turn, and whom it strikes before or after its move."""
 
     value: float  # without the threats and the other figures
-    in_plan: float  # with them, when it was last weighed
-    cell: Annotated[int, np.int16]
+    cell: Annotated[int, np.uint8]
     target: Small
     strikes_first: bool
-    hunted: bool  # whether an enemy could strike that cell
+    hunted: Small  # 1 if an enemy could strike that cell
 
 
 class Choices(Record):
@@ -39,7 +50,7 @@ class Choices(Record):
     mean_gain: float
     mean_loss: float
     count: int
-    options: Annotated[Array[Option], MAX_OPTIONS]
+    options: Annotated[Array[Option], MAX_OPTIONS + 1]
 
 
 class Strength(Record):
@@ -62,6 +73,9 @@ class Appraisal(Record):
     late: float  # the time gone, from 0 to 1
     prey: int  # the cell of the enemy to gather round
     together: float  # the cost of each step between two own figures
+    apart: ByDistance  # and of all those steps
+    apart_in_danger: ByDistance  # and more, if only one of them is hunted
+    unlisted: ByCell  # 1 for each cell that `list_cells` has yet to come to
     figures: Annotated[Array[Choices], MAX_FIGURES]
 
 
@@ -103,7 +117,17 @@ def compare_sides(state: AlephPosition, box: Box, out: Appraisal) -> None:
     if box.holder_wins:  # the clock runs against the attacker, however strong, so it must fight as if it led
         urge = -1.0 if state.defender == state.seat else 1.0
         out.lead += out.late * (urge - out.lead)
-    out.together = current(constants.together, out) / max(own.figures - 1, 1)
+
+
+@inlined
+def value_distances(figures: int, out: Appraisal) -> None:
+    """What it costs that two own figures stand so many steps apart. They cannot share a cell."""
+    constants = out.constants
+    out.together = current(constants.together, out) / max(out.strengths[0].figures - 1, 1)
+    for steps in range(len(out.apart)):
+        out.apart[steps] = out.together * steps + constants.crowding * (steps == 1)
+        out.apart_in_danger[steps] = constants.together_in_danger * max(steps - 3, 0) / figures
+    out.apart[0] = math.inf
 
 
 @kernel
@@ -152,23 +176,40 @@ def value_attacks(state: AlephPosition, box: Box, out: Appraisal) -> None:
             out.prey, most = target.cell, appeal
 
 
+@inlined
+def list_cells(box: Box, origin: int, cells: Cells, unlisted: Array[int], choices: Choices) -> None:
+    """Gives each cell an option, in the order in which a breadth-first walk from the figure's own comes to them."""
+    choices.count = total = size_of(cells)
+    mark(box, cells, 0, unlisted, 0, 1)
+    choices.options[0].cell, unlisted[origin] = origin, 0
+    index, count = 0, 1
+    while count < total:
+        around = int(choices.options[natural(index)].cell) * STRAIGHTS
+        for direction in range(STRAIGHTS):
+            cell = natural(box.neighbours[natural(around + direction)])
+            choices.options[natural(count)].cell = cell  # kept only if counted, which is faster than a branch
+            count += int(unlisted[cell])
+            unlisted[cell] = 0
+        index += 1
+
+
 @kernel
 def list_options(state: AlephPosition, box: Box, number: int, stream: Stream, out: Appraisal) -> None:
     """One for each cell that a figure can move to, with the better of the attacks before and after that move."""
-    figure, enemy = state.sides[state.seat].figures[number], state.sides[1 - state.seat]
+    figure = state.sides[state.seat].figures[number]
     constants, choices, reach = out.constants, out.figures[number], out.analysis.reaches[number]
-    move, walk = box.kinds[figure.kind].move, new_walk()
-    explore(state.board, box, figure.cell, 0 if figure.moved else move, walk)
-    at_hand = NOBODY if figure.struck else best_of(int(reach.targets[figure.cell]), choices.gains)
+    move, struck = box.kinds[figure.kind].move, has(state.sides[state.seat].struck, number)
+    list_cells(box, figure.cell, load(reach.cells), out.unlisted, choices)
+    at_hand = NOBODY if struck else best_of(int(reach.targets[figure.cell]), choices.gains)
     mighty, frail = min(choices.mean_gain, 3.0) - 1, min(choices.mean_loss, 3.0) - 1
     per_step, per_off_centre = current(constants.steps, out), current(constants.centre, out)
     per_distance = current(constants.nearness, out) + constants.frail_nearness * frail
     per_distance += constants.mighty_nearness * mighty
     ready = constants.ready + constants.mighty_ready * mighty
-    choices.count = walk.count
-    for index in range(walk.count):
-        cell, option = walk.cells[index], choices.options[index]
-        target = NOBODY if figure.struck else best_of(int(reach.targets[cell]), choices.gains)
+    for index in range(choices.count):
+        option = choices.options[index]
+        cell = natural(int(option.cell))
+        target = NOBODY if struck else best_of(int(reach.targets[cell]), choices.gains)
         first = at_hand != NOBODY and (
             index == 0 or target == NOBODY or choices.gains[at_hand] + constants.strike_first >= choices.gains[target]
         )
@@ -177,13 +218,14 @@ def list_options(state: AlephPosition, box: Box, number: int, stream: Stream, ou
         if target != NOBODY:
             value += choices.gains[target] + constants.strike_first * first
             value += constants.doomed * out.analysis.dealt.kill[number][target] * choices.losses[target]
-        option.hunted = out.analysis.hunters[cell] != 0
+        option.hunted = contains(out.analysis.hunted, cell)
         steps = int(reach.steps[cell])
         if steps <= move:
             value += ready + constants.ready_safely * (not option.hunted) + constants.in_reach * (steps == 0)
-        value -= per_step * steps + per_distance * nearest(box, enemy, cell) + per_off_centre * off_centre(box, cell)
+        nearest = natural(int(out.analysis.nearest[cell]))
+        value -= per_step * steps + per_distance * nearest + per_off_centre * off_centre(box, cell)
         option.value = value - constants.prey * distance(box, cell, out.prey)
-        option.cell, option.target, option.strikes_first = cell, target, first
+        option.target, option.strikes_first = target, first
 
 
 @kernel
@@ -191,6 +233,7 @@ def appraise(state: AlephPosition, box: Box, constants: Constants, stream: Strea
     assign(out.constants, constants)
     analyse(state, box, out.analysis)
     compare_sides(state, box, out)
+    value_distances(state.sides[state.seat].count, out)
     value_attacks(state, box, out)
     for number in range(state.sides[state.seat].count):
         if state.sides[state.seat].figures[number].life:

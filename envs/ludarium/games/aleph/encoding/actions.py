@@ -1,6 +1,6 @@
 """The action numbers, and the rule that each one calls. Each seat numbers the cells with its own camp at the bottom."""
 
-from ludarium.authoring import Block, at, column_of, kernel, row_of, within
+from ludarium.authoring import Block, at, column_of, kernel, natural, row_of, within
 from ludarium.games.aleph.rules.battle import attack, end_turn, move
 from ludarium.games.aleph.rules.geometry import turned
 from ludarium.games.aleph.rules.muster import hand_over, set_up, task_of
@@ -32,7 +32,8 @@ def move_action(state: AlephPosition, box: Box, number: int, cell: int) -> int:
 @kernel
 def move_of(state: AlephPosition, box: Box, action: int) -> tuple[int, int]:
     """The figure's number and the cell that `move_action` was given."""
-    return row_of(box.actions.move, action), turned(box, state.seat, column_of(box.actions.move, action))
+    number = natural(row_of(box.actions.move, action))
+    return number, turned(box, state.seat, action - at(box.actions.move, number))
 
 
 @kernel
@@ -44,7 +45,7 @@ def apply(state: AlephPosition, box: Box, action: int) -> None:
             hand_over(state, box)
     elif within(actions.move, action):
         number, cell = move_of(state, box, action)
-        move(state, state.sides[state.seat].figures[number], cell)
+        move(state, number, cell)
     elif within(actions.attack, action):
         attack(state, box, row_of(actions.attack, action), column_of(actions.attack, action))
     else:

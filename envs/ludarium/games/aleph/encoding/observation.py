@@ -2,11 +2,12 @@
 
 import math
 
-from ludarium.authoring import OVER, Array, Block, at, inlined, kernel
+from ludarium.authoring import OVER, Array, Block, at, count_bits, inlined, kernel, natural
 from ludarium.games.aleph.encoding.actions import FEWEST_ARMIES, FEWEST_FIGURES
-from ludarium.games.aleph.rules.geometry import OBSTACLE, OFF_BOARD, turned
+from ludarium.games.aleph.rules.cells import load
+from ludarium.games.aleph.rules.geometry import OFF_BOARD, mark, turned
 from ludarium.games.aleph.rules.muster import task_of
-from ludarium.games.aleph.rules.state import DISTANCES_SHOWN, SEATS, AlephPosition, Box, Phase, Task
+from ludarium.games.aleph.rules.state import DISTANCES_SHOWN, SEATS, AlephPosition, Box, Phase, Task, take_figure
 
 
 def blocks(box: Box) -> dict[str, Block]:
@@ -48,39 +49,42 @@ def turns_left(state: AlephPosition, box: Box, seat: int) -> int:
 @inlined
 def observe_side(state: AlephPosition, box: Box, seat: int, place: int, out: Array[float]) -> None:
     """The figures of this seat (place 0) or of the other (place 1), once its army is known."""
-    layout, owner = box.layout, seat ^ place
+    layout, owner = box.layout, natural(seat ^ place)
     side, cells_shown = state.sides[owner], place == 0 or state.phase == Phase.BATTLE
-    holder = state.holder if owner == state.defender else -1
-    alive = life = attack = toughness = 0
-    for number in range(side.count):
+    left = int(side.living)
+    life = attack = toughness = 0
+    while left:
+        number, left = take_figure(left)
         figure = side.figures[number]
-        if figure.life == 0:
-            continue
-        kind = box.kinds[figure.kind]
-        entries = out[at(layout.figures, place, number) :]
-        entries[0], entries[4], entries[5], entries[6] = 1, number == holder, figure.moved, figure.struck
+        kind = box.kinds[natural(figure.kind)]
+        entries, values = at(layout.figures, place, number), at(layout.values, place, number)
+        out[entries], out[entries + 5], out[entries + 6] = 1, side.moved >> number & 1, side.struck >> number & 1
         if cells_shown and figure.cell != OFF_BOARD:
-            cell = turned(box, seat, figure.cell)
-            entries[1], entries[2], entries[3] = 1, box.column[cell] / 8, box.row[cell] / 8
-        values = out[at(layout.values, place, number) :]
-        values[0], values[1], values[2], values[3] = figure.life / 16, kind.attack / 16, kind.defence / 4, kind.move / 4
-        pattern, shown = out[at(layout.patterns, place, number) :], kind.pattern_shown
+            cell = 2 * turned(box, seat, figure.cell)
+            out[entries + 1], out[entries + 2], out[entries + 3] = 1, box.cell_shown[cell], box.cell_shown[cell + 1]
+        out[values] = figure.life / 16
+        for index in range(3):
+            out[values + 1 + index] = kind.values_shown[index]
+        pattern = at(layout.patterns, place, number)
         for index in range(2 * DISTANCES_SHOWN):
-            pattern[index] = shown[index]
-        alive, life, attack = alive + 1, life + figure.life, attack + kind.attack
+            out[pattern + index] = kind.pattern_shown[index]
+        life, attack = life + figure.life, attack + kind.attack
         toughness += figure.life * kind.defence
-    totals = out[at(layout.totals, place) :]
-    totals[0], totals[1], totals[2], totals[3] = alive / 4, life / 32, attack / 32, math.sqrt(toughness) / 8
+    if owner == state.defender:
+        out[at(layout.figures, place, state.holder, 4)] = 1
+    totals = at(layout.totals, place)
+    out[totals], out[totals + 1] = count_bits(side.living) / 4, life / 32
+    out[totals + 2], out[totals + 3] = attack / 32, math.sqrt(toughness) / 8
     out[at(layout.armies, place, side.army)] = side.count > 0
 
 
 @inlined
 def observe_obstacles(state: AlephPosition, box: Box, seat: int, out: Array[float]) -> None:
-    board, plane = state.board, out[box.layout.obstacles.start :]
-    first = box.camp_cells
-    last = box.cells // 2 if state.phase == Phase.MUSTER else box.cells - first
-    for cell in range(first, last):
-        plane[cell] = board[turned(box, seat, cell)] == OBSTACLE
+    start = box.layout.obstacles.start
+    mark(box, load(state.obstacles), seat, out, start, 1)
+    if state.phase == Phase.MUSTER:  # L2
+        for cell in range(box.cells // 2, box.cells):
+            out[natural(start + cell)] = 0
 
 
 @inlined

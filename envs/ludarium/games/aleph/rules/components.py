@@ -3,18 +3,23 @@
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ludarium.authoring import Components, ComponentsError, Name, Section, keyed, listed, one_of, whole
+from ludarium.games.aleph.rules.cells import WORD
 from ludarium.games.aleph.rules.geometry import MAX_DISTANCE, OFF_BOARD
 from ludarium.games.aleph.rules.state import (
     CELLS,
-    DIRECTIONS,
     DISTANCES_SHOWN,
     MAX_ARMIES,
+    MAX_CELLS,
     MAX_DEPTH,
     MAX_FIGURES,
     MAX_KINDS,
     MAX_WIDTH,
+    NO_OFFSET,
+    SPOTS_IN_ROW,
+    STRAIGHTS,
     Box,
     Kind,
 )
@@ -108,6 +113,7 @@ class AlephComponents(Components):
 def _unpack_kind(values: Values, kind: Kind) -> None:
     kind.cost, kind.life, kind.move = values.cost, values.life, values.move
     kind.attack, kind.defence = values.attack, values.defence
+    np.asarray(kind.values_shown)[:] = values.attack / 16, values.defence / 4, values.move / 4
     lines = (values.red.straight + values.green.straight, values.red.diagonal + values.green.diagonal)
     for diagonal, distances in enumerate(lines):
         for distance in set(distances) & set(range(MAX_DISTANCE + 1)):  # no board is larger
@@ -116,20 +122,37 @@ def _unpack_kind(values: Values, kind: Kind) -> None:
             kind.pattern_shown[diagonal * DISTANCES_SHOWN + entry - 1] += 0.5 ** (distance - entry)
 
 
+def _words(members: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    """Sets of cells, from flags along the last axis."""
+    flags = np.zeros((*members.shape[:-1], MAX_CELLS), bool)
+    flags[..., : members.shape[-1]] = members
+    return np.packbits(flags, axis=-1, bitorder="little").view("<u8")
+
+
 def _unpack_geometry(width: int, rows: int, box: Box) -> None:
     cells = width * rows
-    row, column = np.divmod(np.arange(cells), width)
+    number = np.arange(cells)
+    row, column = np.divmod(number, width)
     np.asarray(box.row)[:cells], np.asarray(box.column)[:cells] = row, column
+    np.asarray(box.cell_shown).reshape(CELLS, 2)[:cells] = np.transpose([column, row]) / 8
+    np.asarray(box.off_centre)[:cells] = abs(row - (rows - 1) / 2) + abs(column - (width - 1) / 2)
+    distances = np.asarray(box.distances).reshape(CELLS, CELLS)
+    distances[:cells, :cells] = abs(row[:, None] - row) + abs(column[:, None] - column)
 
-    neighbours = np.asarray(box.neighbours).reshape(CELLS, DIRECTIONS)
-    neighbours.fill(OFF_BOARD)
-    for direction, (up, right) in enumerate(STEPS):
-        inside = (row + up >= 0) & (row + up < rows) & (column + right >= 0) & (column + right < width)
-        neighbours[:cells, direction] = np.where(inside, (row + up) * width + column + right, OFF_BOARD)
+    up, right = np.array(STEPS).T[:, :, None]
+    inner = (row + up >= 0) & (row + up < rows) & (column + right >= 0) & (column + right < width)
+    steps = up * width + right
+    np.asarray(box.steps)[:] = steps[:, 0]
+    np.asarray(box.neighbours).reshape(CELLS, STRAIGHTS)[:cells] = (number + steps * inner)[:STRAIGHTS].T
+    box.words = -(-cells // WORD)
+    np.asarray(box.board.words)[:] = _words(number >= 0)
+    np.asarray(box.single)["words"][:cells] = _words(number[:, None] == number)
+    np.asarray(box.inner)["words"] = _words(inner)
 
-    rise, run = abs(row[:, None] - row), abs(column[:, None] - column)
-    lines = np.asarray(box.lines).reshape(CELLS, CELLS)
-    lines[:cells, :cells] = np.select([rise * run == 0, rise == run], [rise + run, MAX_DISTANCE + rise])
+    np.asarray(box.spot)[:cells], box.spot[OFF_BOARD] = row * SPOTS_IN_ROW + column, NO_OFFSET
+    distance = np.arange(1, MAX_DISTANCE + 1)
+    lines = distance + MAX_DISTANCE * abs(up * right)
+    np.asarray(box.lines)[NO_OFFSET + distance * (up * SPOTS_IN_ROW + right)] = lines
 
 
 def unpack(components: AlephComponents, box: Box) -> None:

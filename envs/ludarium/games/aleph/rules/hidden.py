@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from ludarium.authoring import Array, Record, Stream, below, clear, kernel, scratch
-from ludarium.games.aleph.rules.geometry import EMPTY, OFF_BOARD, turned
+from ludarium.games.aleph.rules.cells import contains, flip
+from ludarium.games.aleph.rules.geometry import OFF_BOARD, turned
 from ludarium.games.aleph.rules.muster import first_to_set_up, legal_setup, set_up, task_of
 from ludarium.games.aleph.rules.state import MAX_ARMIES, MAX_CELLS, MAX_KINDS, AlephPosition, Box, Phase, Task
 
@@ -21,8 +22,12 @@ new_choices = scratch(Choices)
 def forget(state: AlephPosition, box: Box, seat: int) -> None:
     """Takes back all that one side has chosen in this phase."""
     side, mustering = state.sides[seat], state.phase == Phase.MUSTER
-    for cell in range(box.cells // 2 if mustering else box.camp_cells):
-        state.board[turned(box, seat, cell)] = EMPTY
+    for own_cell in range(box.cells // 2 if mustering else box.camp_cells):
+        cell = turned(box, seat, own_cell)
+        if not contains(state.empty, cell):
+            flip(state.empty, cell)
+        if contains(state.obstacles, cell):
+            flip(state.obstacles, cell)
     if mustering:
         clear(side)
     side.deployed = 0

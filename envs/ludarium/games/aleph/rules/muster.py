@@ -1,7 +1,8 @@
 """L2 to L6: the set-up."""
 
-from ludarium.authoring import NOBODY, Array, at, below, emit, kernel
-from ludarium.games.aleph.rules.geometry import EMPTY, FIGURE, OBSTACLE, OFF_BOARD, turned
+from ludarium.authoring import NOBODY, Array, at, below, emit, kernel, natural
+from ludarium.games.aleph.rules.cells import contains, flip
+from ludarium.games.aleph.rules.geometry import OFF_BOARD, turned
 from ludarium.games.aleph.rules.state import (
     COMMANDER,
     MAX_KINDS,
@@ -45,12 +46,13 @@ def legal_setup(state: AlephPosition, box: Box, seat: int, mask: Array[bool]) ->
         for rank in range(box.army_kinds[side.army] - 1):
             action = at(actions.recruit, rank)
             mask[action] = box.kinds[recruit_kind(side, box, action)].cost <= side.points
-    elif task == Task.OBSTACLE:  # L4
-        for cell in range(box.camp_cells, box.cells // 2):
-            mask[actions.obstacle.start + cell] = state.board[turned(box, seat, cell)] == EMPTY
-    else:  # L6
-        for cell in range(box.camp_cells):
-            mask[actions.deploy.start + cell] = state.board[turned(box, seat, cell)] == EMPTY
+    else:
+        if task == Task.OBSTACLE:  # L4
+            start, first, last = actions.obstacle.start, box.camp_cells, box.cells // 2
+        else:  # L6
+            start, first, last = actions.deploy.start, 0, box.camp_cells
+        for cell in range(first, last):
+            mask[natural(start + cell)] = contains(state.empty, turned(box, seat, cell))
 
 
 @kernel
@@ -58,6 +60,7 @@ def enlist(side: Side, box: Box, kind: int) -> None:
     figure = side.figures[side.count]
     figure.kind, figure.life, figure.cell = kind, box.kinds[kind].life, OFF_BOARD
     side.points -= box.kinds[kind].cost
+    side.living |= 1 << side.count
     side.count += 1
 
 
@@ -75,13 +78,14 @@ def set_up(state: AlephPosition, box: Box, seat: int, action: int) -> None:
         emit(state, EventKind.RECRUIT, seat, kind, 0, 0, seat)
     elif task == Task.OBSTACLE:  # L4
         cell = turned(box, seat, action - actions.obstacle.start)
-        state.board[cell] = OBSTACLE
+        flip(state.obstacles, cell)
+        flip(state.empty, cell)
         side.obstacles += 1
         emit(state, EventKind.OBSTACLE, seat, cell, 0, 0, seat)
     else:  # L6
         figure = side.figures[side.deployed]
         figure.cell = turned(box, seat, action - actions.deploy.start)
-        state.board[figure.cell] = FIGURE
+        flip(state.empty, figure.cell)
         emit(state, EventKind.DEPLOY, seat, side.deployed, figure.kind, figure.cell, seat)
         side.deployed += 1
 
@@ -101,7 +105,7 @@ def show_musters(state: AlephPosition, box: Box) -> None:
         for number in range(side.count):
             emit(state, EventKind.FIGURE_SHOWN, seat, number, side.figures[number].kind, 0)
     for cell in range(box.cells):
-        if state.board[cell] == OBSTACLE:
+        if contains(state.obstacles, cell):
             emit(state, EventKind.OBSTACLE_SHOWN, 2 * cell // box.cells, cell, 0, 0)
 
 

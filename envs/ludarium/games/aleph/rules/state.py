@@ -3,7 +3,10 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ludarium.authoring import Array, Position, Record, Setup, Small, Span
+import numpy as np
+
+from ludarium.authoring import Array, Position, Record, Setup, Small, Span, inlined, lowest_bit
+from ludarium.games.aleph.rules.cells import CellSet
 
 SEATS = 2
 MAX_WIDTH = 16
@@ -14,6 +17,9 @@ MAX_KINDS = 32  # of one army, its commander included
 MAX_CELLS = MAX_WIDTH * 2 * MAX_DEPTH
 CELLS = MAX_CELLS + 1  # with OFF_BOARD
 DIRECTIONS = 8
+STRAIGHTS = 4  # of the directions, and they come first
+SPOTS_IN_ROW = 2 * MAX_WIDTH
+NO_OFFSET = 2 * SPOTS_IN_ROW * 2 * MAX_DEPTH  # the middle of `Box.lines`, and the spot of OFF_BOARD
 COMMANDER = 0  # its number among a side's figures, and among an army's kinds
 DISTANCES_SHOWN = 4
 
@@ -93,6 +99,7 @@ class Kind(Record):
     defence: int
     move: int
     pattern: int  # red and green together: a bit for each `Box.lines` value that it reaches
+    values_shown: Annotated[Array[float], 3]  # as in the observation
     pattern_shown: Annotated[Array[float], 2 * DISTANCES_SHOWN]
 
 
@@ -102,6 +109,7 @@ class Box(Setup):
     width: int
     depth: int
     cells: int
+    words: int  # of a set, that its cells take up
     camp_cells: int  # of one player
     obstacles: int
     army_points: int
@@ -116,17 +124,23 @@ class Box(Setup):
     kinds: Annotated[Array[Kind], MAX_ARMIES * MAX_KINDS]
     row: Annotated[Array[int], CELLS]
     column: Annotated[Array[int], CELLS]
-    neighbours: Annotated[Array[int], CELLS * DIRECTIONS]
-    # For each pair of cells: their distance on a straight line, MAX_DISTANCE + that on a diagonal, or else 0.
-    lines: Annotated[Array[Small], CELLS * CELLS]
+    cell_shown: Annotated[Array[float], CELLS * 2]  # its column and row, as in the observation
+    off_centre: Annotated[Array[Annotated[float, np.float64]], CELLS]
+    neighbours: Annotated[Array[Annotated[int, np.int16]], CELLS * STRAIGHTS]  # at an edge, the cell itself
+    board: CellSet  # all cells
+    single: Annotated[Array[CellSet], CELLS]  # each cell alone
+    inner: Annotated[Array[CellSet], DIRECTIONS]  # the cells from which a step in each direction stays on the board
+    steps: Annotated[Array[int], DIRECTIONS]  # what that step adds to a cell's number
+    spot: Annotated[Array[int], CELLS]  # the difference of two spots tells the rows and columns between their cells
+    # For each such difference: the distance on a straight line, MAX_DISTANCE + that on a diagonal, or else 0.
+    lines: Annotated[Array[Small], 2 * NO_OFFSET + 1]
+    distances: Annotated[Array[Small], CELLS * CELLS]
 
 
 class Figure(Record):
     kind: int
     life: int
     cell: int
-    moved: bool  # in this turn
-    struck: bool
 
 
 class Side(Record):
@@ -137,6 +151,9 @@ class Side(Record):
     obstacles: int  # placed
     deployed: int
     count: int
+    living: int  # sets of figures, with a bit for each: those that have life left,
+    moved: int  # those that have moved in this turn,
+    struck: int  # and those that have attacked in it
     figures: Annotated[Array[Figure], MAX_FIGURES]
 
 
@@ -147,4 +164,17 @@ class AlephPosition(Position):
     holder: int  # the defender's figure that has the Aleph
     winner: int
     sides: Annotated[Array[Side], SEATS]
-    board: Annotated[Array[Small], CELLS]
+    obstacles: CellSet
+    empty: CellSet
+
+
+@inlined
+def has(figures: int, number: int) -> bool:
+    """Whether a figure is in a set."""
+    return bool(figures >> number & 1)
+
+
+@inlined
+def take_figure(figures: int) -> tuple[int, int]:
+    """The first number in a set of figures, and the set without it."""
+    return lowest_bit(figures), figures & figures - 1

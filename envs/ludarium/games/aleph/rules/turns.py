@@ -1,15 +1,14 @@
 """The order in which the chapters apply."""
 
-from ludarium.authoring import NOBODY, OVER, Array, kernel
+from ludarium.authoring import NOBODY, OVER, Array, assign, kernel
 from ludarium.games.aleph.rules.battle import can_act, end_turn, legal_battle
-from ludarium.games.aleph.rules.geometry import OBSTACLE, OFF_BOARD
 from ludarium.games.aleph.rules.muster import legal_setup
 from ludarium.games.aleph.rules.state import AlephPosition, Box, Phase
 
 
 @kernel
 def start(state: AlephPosition, box: Box) -> None:
-    state.board[OFF_BOARD] = OBSTACLE
+    assign(state.empty, box.board)
     state.defender = state.winner = NOBODY
 
 

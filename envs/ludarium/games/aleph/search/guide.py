@@ -5,9 +5,9 @@ import math
 from ludarium.authoring import NOBODY, Array, Stream, at, folded, kernel, row_of, within
 from ludarium.games.aleph.bot.constants import Constants
 from ludarium.games.aleph.bot.options import Appraisal, appraise, new_appraisal
-from ludarium.games.aleph.bot.plans import BOLD, JOINT, WARY, best_option, first_action, make_plan, new_plan
+from ludarium.games.aleph.bot.plans import BOLD, JOINT, WARY, Plan, best_option, first_action, make_plan, new_plan
 from ludarium.games.aleph.encoding.actions import move_action
-from ludarium.games.aleph.rules.state import SEATS, AlephPosition, Box, Phase
+from ludarium.games.aleph.rules.state import SEATS, AlephPosition, Box, Phase, has
 
 TEMPERATURE = 7.0  # the lead, in average attacks, that multiplies the odds of winning by e
 OUT_OF_TURN = 0.3  # counted against acting in another order than the heuristic's
@@ -24,23 +24,25 @@ def stage(state: AlephPosition, _box: Box) -> int:
 
 
 @kernel
-def rate_figure(state: AlephPosition, box: Box, appraisal: Appraisal, number: int, top: float, gaps: Gaps) -> None:
+def rate_figure(
+    state: AlephPosition, box: Box, appraisal: Appraisal, plan: Plan, number: int, top: float, gaps: Gaps
+) -> None:
     """Each of its moves and attacks, by how far the best option that begins with it falls short of `top`."""
     figure, choices = state.sides[state.seat].figures[number], appraisal.figures[number]
     targets_from = appraisal.analysis.reaches[number].targets
     best_after_attack = -math.inf
     for index in range(choices.count):
         option = choices.options[index]
-        gap = top - option.in_plan
+        gap = top - plan.values[index]
         if option.strikes_first:
-            best_after_attack = max(best_after_attack, option.in_plan - choices.gains[option.target])
+            best_after_attack = max(best_after_attack, plan.values[index] - choices.gains[option.target])
             gap += 0.0 if targets_from[option.cell] else choices.gains[option.target]  # moving first loses the attack
             gap += OUT_OF_TURN
         if index:
             gaps[move_action(state, box, number, int(option.cell))] = gap
-    targets = 0 if figure.struck else int(targets_from[figure.cell])
+    targets = 0 if has(state.sides[state.seat].struck, number) else int(targets_from[figure.cell])
     for other in range(state.sides[1 - state.seat].count):
-        if targets >> other & 1:
+        if has(targets, other):
             gaps[at(box.actions.attack, number, other)] = top - best_after_attack - choices.gains[other]
 
 
@@ -60,13 +62,14 @@ def rate_battle(state: AlephPosition, box: Box, appraisal: Appraisal, own: int, 
     actor = actor_of(box, own)
     ending_gap = 0.0
     for number in range(state.sides[state.seat].count):
-        if plan.planned[number]:
+        if has(plan.planned, number):
             choices = appraisal.figures[number]
-            top = choices.options[best_option(state, box, appraisal, plan, number, JOINT)].in_plan
+            top = plan.values[best_option(box, appraisal, plan, number, JOINT)]
             stay = choices.options[0]
             attack_lost = choices.gains[stay.target] if stay.strikes_first else 0.0
-            ending_gap += min(top - stay.in_plan, TEMPERATURE) + attack_lost
-            rate_figure(state, box, appraisal, number, top + OUT_OF_TURN * (actor != NOBODY and actor != number), gaps)
+            ending_gap += min(top - plan.values[0], TEMPERATURE) + attack_lost
+            out_of_turn = actor != NOBODY and actor != number
+            rate_figure(state, box, appraisal, plan, number, top + OUT_OF_TURN * out_of_turn, gaps)
     gaps[at(box.actions.end)] = ending_gap
     other = first_action(state, box, appraisal, wary if lead > 0 else bold)
     gaps[other] = min(gaps[other], abs(lead))
@@ -94,8 +97,9 @@ def situation(state: AlephPosition, _box: Box) -> int:
         return 0
     key = folded(state.turn, state.seat)
     for seat in range(SEATS):
-        for number in range(state.sides[seat].count):
-            figure = state.sides[seat].figures[number]
+        side = state.sides[seat]
+        for number in range(side.count):
+            figure = side.figures[number]
             life = (figure.life + LIFE_STEP - 1) // LIFE_STEP
-            key = folded(key, ((life * 512 + figure.cell) * 2 + figure.moved) * 2 + figure.struck)
+            key = folded(key, ((life * 512 + figure.cell) * 2 + has(side.moved, number)) * 2 + has(side.struck, number))
     return key

@@ -5,9 +5,10 @@ import math
 from ludarium.authoring import Array, Record, kernel, scratch
 from ludarium.games.aleph.analysis.distances import distance, nearest, off_centre, pattern_size
 from ludarium.games.aleph.analysis.odds import ByFigure, Odds, work_out_odds
-from ludarium.games.aleph.analysis.reach import Board, copy_board_without
+from ludarium.games.aleph.analysis.reach import cells_of, covered
 from ludarium.games.aleph.bot.constants import Constants
-from ludarium.games.aleph.rules.geometry import explore, new_walk, reaches
+from ludarium.games.aleph.rules.cells import CellSet, contains, load, store, union
+from ludarium.games.aleph.rules.geometry import reaches, walk_from
 from ludarium.games.aleph.rules.state import SEATS, AlephPosition, Box, Side
 
 TINY = 0.01
@@ -67,7 +68,7 @@ class Army(Record):
     power: float
     toughness: float
     endurance: float
-    board: Board  # without its own figures
+    hunted: CellSet  # the cells that the figure being measured could strike after a move
 
 
 new_army = scratch(Army)
@@ -95,25 +96,26 @@ def measure_army(box: Box, own: Side, enemy: Side, army: Army, foe: Army) -> Non
 
 
 @kernel
-def measure_threats(box: Box, own: Side, enemy: Side, army: Army, foe: Army, out: Traits) -> None:
+def measure_threats(state: AlephPosition, box: Box, seat: int, army: Army, foe: Army, out: Traits) -> None:
     """Each figure strikes the enemy in its reach whose loss matters most. Friends are taken to make way."""
-    walk = new_walk()
+    own, enemy = state.sides[seat], state.sides[1 - seat]
+    passable = union(load(state.empty), cells_of(box, own, own.living))
     for number in range(own.count):
         figure = own.figures[number]
         if figure.life == 0:
             continue
         kind = box.kinds[figure.kind]
-        explore(army.board, box, figure.cell, kind.move, walk)
+        store(army.hunted, covered(state, box, kind.pattern, walk_from(box, figure.cell, kind.move, passable)))
         best = best_in_place = kill = 0.0
         for other in range(enemy.count):
-            for index in range(walk.count if enemy.figures[other].life else 0):
-                if reaches(army.board, box, kind.pattern, walk.cells[index], enemy.figures[other].cell):
-                    stake = foe.powers[other] / foe.power + foe.toughnesses[other] / foe.toughness
-                    blow = army.odds.share[number][other] * stake
-                    best, best_in_place = max(best, blow), max(best_in_place, blow * (index == 0))
-                    kill = max(kill, army.odds.kill[number][other] * foe.powers[other] / foe.power)
-                    foe.dangers[other] += army.odds.share[number][other]
-                    break
+            target = enemy.figures[other]
+            if target.life and contains(army.hunted, target.cell):
+                stake = foe.powers[other] / foe.power + foe.toughnesses[other] / foe.toughness
+                blow = army.odds.share[number][other] * stake
+                in_place = reaches(state, box, kind.pattern, figure.cell, target.cell)
+                best, best_in_place = max(best, blow), max(best_in_place, blow * in_place)
+                kill = max(kill, army.odds.kill[number][other] * foe.powers[other] / foe.power)
+                foe.dangers[other] += army.odds.share[number][other]
         weight = army.powers[number] / army.power
         out.ready += weight * (best > 0)
         out.in_place += weight * (best_in_place > 0)
@@ -166,8 +168,7 @@ def measure(state: AlephPosition, box: Box, _constants: Constants, traits: Array
     for seat in range(SEATS):
         measure_army(box, sides[seat], sides[1 - seat], armies[seat], armies[1 - seat])
     for seat in range(SEATS):
-        copy_board_without(state, box, sides[seat], armies[seat].board)
-        measure_threats(box, sides[seat], sides[1 - seat], armies[seat], armies[1 - seat], traits[seat])
+        measure_threats(state, box, seat, armies[seat], armies[1 - seat], traits[seat])
     for seat in range(SEATS):
         measure_figures(box, sides[seat], sides[1 - seat], armies[seat], traits[seat])
     for seat in range(SEATS):

@@ -4,10 +4,11 @@ from string import ascii_lowercase
 
 from ludarium.authoring import OVER, column_of, counted, row_of, within
 from ludarium.games.aleph.encoding.actions import move_of
+from ludarium.games.aleph.rules.cells import contains
 from ludarium.games.aleph.rules.components import Values
-from ludarium.games.aleph.rules.geometry import OBSTACLE, OFF_BOARD, reaches, turned
+from ludarium.games.aleph.rules.geometry import OFF_BOARD, reaches, turned
 from ludarium.games.aleph.rules.muster import holds_aleph, recruit_kind, task_of
-from ludarium.games.aleph.rules.state import MAX_KINDS, AlephPosition, Figure, Phase, Task
+from ludarium.games.aleph.rules.state import MAX_KINDS, AlephPosition, Figure, Phase, Task, has
 from ludarium.games.aleph.show.text import LETTERS, AlephNarrator
 from ludarium.render import WIDTH, Painter, Panel, Point
 from ludarium.render.palette import BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
@@ -166,7 +167,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
             if turned(box, owner, cell) < box.camp_cells:
                 ground = tint(SEATS[owner], 0.88 if (row + column) % 2 else 0.79)
             panel.rect(x - step / 2, y - step / 2, step, step, ground)
-            if state.board[cell] == OBSTACLE and (state.phase != Phase.MUSTER or owner == self.seat):
+            if contains(state.obstacles, cell) and (state.phase != Phase.MUSTER or owner == self.seat):
                 panel.polygon(scaled(_ROCK, x, y, step * 0.44), ROCK, blend(ROCK, INK, 0.5))
                 panel.polygon(scaled(_ROCK_FACE, x, y, step * 0.42), tint(ROCK, 0.3))
             if column == 0:
@@ -214,13 +215,15 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
 
     def reach(self, figure: Figure) -> list[int]:
         """The cells that it could strike from where it stands."""
-        box, board = self.box, self.state.board
+        box, state = self.box, self.state
         pattern, origin = int(box.kinds[figure.kind].pattern), int(figure.cell)
-        return [c for c in range(box.cells) if reaches(board, box, pattern, origin, c) and board[c] != OBSTACLE]
+        cells = [cell for cell in range(box.cells) if not contains(state.obstacles, cell)]
+        return [cell for cell in cells if reaches(state, box, pattern, origin, cell)]
 
     def figure(self, panel: Panel, owner: int, number: int, figure: Figure) -> None:
         (x, y), step = self.centre(figure.cell), self.step
-        _token(panel, x, y - step * 0.06, step * 0.35, owner, self.narrator.kind(figure.kind), bool(figure.moved))
+        moved = has(self.state.sides[owner].moved, number)
+        _token(panel, x, y - step * 0.06, step * 0.35, owner, self.narrator.kind(figure.kind), moved)
         left, top, width, height = x - step * 0.31, y + step * 0.21, step * 0.62, step * 0.24
         panel.rect(left, top, width, height, WHITE, radius=2)
         panel.rect(
@@ -289,7 +292,9 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
                 notes = ["fallen"]
             elif self.in_battle:
                 notes = [f"on {self.narrator.cell(figure.cell)}"]
-                notes += [word for word, done in (("moved", figure.moved), ("attacked", figure.struck)) if done]
+                notes += [
+                    word for word, done in (("moved", side.moved), ("attacked", side.struck)) if has(done, number)
+                ]
             name = f"{self.narrator.kind(figure.kind)} {LETTERS[owner][number]}"
             self.row(panel, y, height, owner, figure.kind, int(figure.life), name, ", ".join(notes))
             if holds_aleph(self.state, owner, number):

@@ -4,10 +4,11 @@ from string import ascii_lowercase, ascii_uppercase
 
 from ludarium.authoring import NOBODY, OVER, Narrator, locate
 from ludarium.games.aleph.rules.battle import BLOCK, MISS
+from ludarium.games.aleph.rules.cells import contains
 from ludarium.games.aleph.rules.components import AlephComponents, Values
-from ludarium.games.aleph.rules.geometry import OBSTACLE, OFF_BOARD, turned
+from ludarium.games.aleph.rules.geometry import OFF_BOARD, turned
 from ludarium.games.aleph.rules.muster import holds_aleph, task_of
-from ludarium.games.aleph.rules.state import MAX_KINDS, SEATS, AlephPosition, Box, EventKind, Phase, Task
+from ludarium.games.aleph.rules.state import MAX_KINDS, SEATS, AlephPosition, Box, EventKind, Phase, Task, has
 
 LETTERS = (ascii_uppercase, ascii_lowercase)  # of each seat's figures on the board
 TASKS = {
@@ -120,7 +121,7 @@ class AlephNarrator(Narrator[AlephPosition, Box, AlephComponents]):
         marks = []
         for cell in range(box.cells):
             shown = state.phase != Phase.MUSTER or 2 * cell // box.cells == seat
-            marks.append("#" if shown and state.board[cell] == OBSTACLE else ".")
+            marks.append("#" if shown and contains(state.obstacles, cell) else ".")
         for owner in range(SEATS):
             if owner == seat or state.phase == Phase.BATTLE:
                 side = state.sides[owner]
@@ -155,7 +156,8 @@ class AlephNarrator(Narrator[AlephPosition, Box, AlephComponents]):
             if figure.cell != OFF_BOARD and (owner == seat or state.phase == Phase.BATTLE):
                 name += f" on {self.cell(figure.cell)}"
             holds = holds_aleph(state, owner, number)
-            notes = {"; holds the Aleph": holds, "; has moved": figure.moved, "; has attacked": figure.struck}
+            moved, struck = has(side.moved, number), has(side.struck, number)
+            notes = {"; holds the Aleph": holds, "; has moved": moved, "; has attacked": struck}
             facts = f"life {figure.life}, {self._values(figure.kind)}" + "".join(n for n in notes if notes[n])
             lines.append(f"{name}: {facts if figure.life else 'fallen'}")
         return lines
