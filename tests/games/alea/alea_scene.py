@@ -72,11 +72,10 @@ class Scene:
     def owns(self, seat, provinces=(), patricians=(), cards=(), fortuna=(), tokens=0):
         player = self.players[seat]
         for name in provinces:
-            player.province_tiles[tile := self.number(f"province {name}")] += 1
-            awards.add_province(player.estate, self.box, tile)
+            awards.give_province(self.table, self.box, seat, self.number(f"province {name}"))
         for name in patricians:
-            player.patrician_tiles[tile := self.number(f"patrician {name}")] = 1
-            awards.add_patrician(player.estate, self.box, tile)
+            self.table.patrician_owners[tile := self.number(f"patrician {name}")] = 1 + seat
+            scoring.add_patrician(player.estate, self.box, tile)
         for name in cards:
             player.estate.cards[CARD_NAMES.index(name)] += 1
         player.card_count += len(cards)

@@ -36,8 +36,12 @@ def assert_conserved(table, box):
         in_forum = np.bincount(forum.owners[: forum.count], minlength=box.num_players)
         assert (players["hand"] + placed + in_forum == box.dice).all()
         assert table.roll.sum() == players[table.seat].hand
+    groups = [(size * 7 + face, seat) for (seat, face), size in np.ndenumerate(players["groups"]) if size]
+    ranked = list(zip(table.castrum.strengths, table.castrum.owners, strict=True))
+    assert ranked[: table.castrum.count] == sorted(groups, reverse=True)
     estates = players["estate"]
     unkept = table.fortuna_supply + players["drawn"].sum(axis=0)
+    assert (players["drawn"].sum(axis=1) == players["tiles_drawn"]).all()
     assert unkept.sum() + estates["fortuna_tiles"].sum() == box.fortuna_tiles.sum()
     assert unkept @ box.fortuna_value + estates["fortuna_points"].sum() == box.fortuna_tiles @ box.fortuna_value
 
@@ -47,12 +51,15 @@ def assert_conserved(table, box):
     assert (estates["cards"].sum(axis=1) == players["card_count"]).all()
 
     offered = np.bincount(table.provinces.tiles[: table.provinces.count], minlength=len(box.province_tiles))
-    assert (table.province_supply + offered + players["province_tiles"].sum(axis=0) <= box.province_tiles).all()
+    taken = table.province_owners == 1 + np.arange(box.num_players)[:, None]
+    first_alike = np.maximum.accumulate(np.arange(len(offered)) * (box.province_tiles > 0))
+    held = np.bincount(first_alike, taken.sum(axis=0), len(offered))
+    assert (table.province_supply + offered + held <= box.province_tiles).all()
     assert table.province_supply.sum() == box.province_tiles.sum() - box.num_players * (table.round + 1)
-    assert (players["province_tiles"] @ box.province_value == estates["province_points"]).all()
+    assert (taken @ box.province_value == estates["province_points"]).all()
 
     by_seat = (estates["patricians"][:, :, None] >> np.arange(box.patrician_ranks) & 1).reshape(len(players), -1)
-    assert (players["patrician_tiles"][:, : box.patrician_kinds] == by_seat).all()
+    assert (table.patrician_owners[: box.patrician_kinds] == (1 + np.arange(box.num_players)) @ by_seat).all()
     held = by_seat.sum(axis=0)
     offered = np.bincount(table.patricians.tiles[: table.patricians.count], minlength=len(held))
     assert (table.patrician_supply[: len(held)] + offered + held <= 1).all()

@@ -8,7 +8,7 @@ import pytest
 
 import ludarium
 from games.alea.alea_scene import Scene, alea
-from ludarium.games.alea.rules.scoring import house, new_estate, new_housing
+from ludarium.games.alea.rules.scoring import add_patrician, add_province, house, new_estate, new_housing
 from ludarium.games.alea.rules.state import GREY, Card
 
 
@@ -134,7 +134,7 @@ def best_by_trial(provinces, patricians, mandates):
     return best(0, frozenset(patricians))
 
 
-@pytest.mark.parametrize("values", [[1, 2, 3], [0, 1, 2, 7]])
+@pytest.mark.parametrize("values", [[1, 2, 3], [0, 1, 2, 7], [0, 1, 2, 3, 5, 8, 13, 21, 34]])
 def test_housing_agrees_with_trying_every_way(values):
     box = ludarium.game("alea", components={**alea().components, "patrician_values": values})._engine.boxes[0]
     everyone = list(itertools.product(range(3), (0, 1), values))
@@ -144,10 +144,12 @@ def test_housing_agrees_with_trying_every_way(values):
         patricians = [everyone[index] for index in rng.choice(len(everyone), rng.integers(8), replace=False)]
         mandates = rng.random(2) < 0.25
         estate, housing = new_estate(), new_housing()
-        estate.provinces[:] = np.bincount(np.array(provinces, int), minlength=7)
         estate.cards[Card.MANDATE_MEN], estate.cards[Card.MANDATE_WOMEN] = mandates
-        for colour, sex, value in patricians:
-            estate.patricians[colour * 2 + sex] |= 1 << values.index(value)
+        tiles = [(add_province, colour * box.province_ranks) for colour in provinces]
+        tiles += [(add_patrician, (c * 2 + sex) * len(values) + values.index(value)) for c, sex, value in patricians]
+        for index in rng.permutation(len(tiles)):
+            add, tile = tiles[index]
+            add(estate, box, tile)
         points, housed = best_by_trial(provinces, patricians, mandates)
-        assert house(estate, box, housing) == points, (provinces, patricians, mandates)
+        assert house(estate, box, True, housing) - estate.province_points == points, (provinces, patricians, mandates)
         assert housing.homeless_value == sum(p[2] for p in patricians) + housed, (provinces, patricians, mandates)

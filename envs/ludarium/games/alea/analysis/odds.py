@@ -11,13 +11,15 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.authoring import Array, Record, kernel, seat_after
+from ludarium.authoring import Array, Record, clear, kernel, natural, place_of, seat_after
+from ludarium.games.alea.analysis.gains import Double
 from ludarium.games.alea.rules.placing import STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.rules.state import BY_FACE, FACES, MAX_COUNT, MAX_PLAYERS, AleaPosition, Box
 
 DICE_A_TURN = 2
 TURNS_A_TRY = 3
 DICE = range(MAX_COUNT + 1)
+STRENGTHS = len(DICE) * BY_FACE
 
 
 def _chance_within(dice: int, limits: list[int]) -> float:
@@ -29,25 +31,31 @@ def _chance_within(dice: int, limits: list[int]) -> float:
 
 
 def _beats_group() -> NDArray[np.float32]:
-    table = np.zeros((len(DICE), len(DICE) * BY_FACE), np.float32)
+    table = np.zeros((len(DICE), STRENGTHS), np.float32)
     for dice, face in itertools.product(DICE, range(1, BY_FACE)):
         for size in range(1, dice + 1):
             table[dice, size * BY_FACE + face] = 1 - _chance_within(dice, [size] * face + [size - 1] * (FACES - face))
     return table
 
 
-def _beats_straight() -> NDArray[np.float32]:
+def _best_straight() -> NDArray[np.int8]:
     runs = np.append(0, (2**STRAIGHT_LENGTH - 1) << STRAIGHT_LOW - 1)  # a bit for each face; the first is no straight
+    held, thrown = runs[:, None, None], np.arange(2**FACES)[:, None]
+    possible = (runs & ~(thrown | held) == 0) & (runs & held == held)
+    return np.asarray((possible * np.arange(len(runs))).max(axis=2) - 1, np.int8)
+
+
+def _beats_straight() -> NDArray[np.float32]:
     shown = np.zeros((len(DICE), 2**FACES))  # the chance that a throw shows just these faces
     shown[0, 0] = 1
     for dice, face in itertools.product(DICE[1:], range(FACES)):
         np.add.at(shown[dice], np.arange(2**FACES) | 1 << face, shown[dice - 1] / FACES)
-    held, thrown = runs[:, None, None], np.arange(2**FACES)[:, None]
-    possible = (runs & ~(thrown | held) == 0) & (runs & held == held)
-    best = (possible * np.arange(len(runs))).max(axis=2) - 1
-    return np.asarray(np.einsum("df,hfn->dhn", shown, best[:, :, None] > np.arange(len(STRAIGHT_LOW))), np.float32)
+    better = BEST_STRAIGHT[:, :, None] > np.arange(len(STRAIGHT_LOW))
+    return np.asarray(np.einsum("df,hfn->dhn", shown, better), np.float32)
 
 
+BEST_STRAIGHT = _best_straight()
+"""[own straight's number + 1, one bit for each face thrown, from 1]: the number of the best straight to be had."""
 BEATS_GROUP = _beats_group()
 """[dice, a group's strength]: the chance that one throw holds a better group."""
 BEATS_STRAIGHT = _beats_straight()
@@ -56,71 +64,107 @@ BEATS_DIE = np.array([[1 - (1 - face / FACES) ** dice for face in range(BY_FACE)
 """[dice, face]: the chance that one throw holds a die that goes in left of it."""
 
 
+class Known(Record):
+    """Which rows of `Throws` have been worked out for its count."""
+
+    groups: Annotated[Array[bool], STRENGTHS]
+    faces: Annotated[Array[bool], BY_FACE]
+    straights: Annotated[Array[bool], len(STRAIGHT_LOW)]
+
+
 class Throws(Record):
-    """The throws that the other seats have left in this round."""
+    """The throws that the other seats have left in this round: the first `count`, which depends on the action."""
 
     count: int
     seats: Annotated[Array[int], MAX_PLAYERS * MAX_COUNT // DICE_A_TURN]
     dice: Annotated[Array[int], MAX_PLAYERS * MAX_COUNT // DICE_A_TURN]
+    # The chances to hold: by strength, face or number, and then by room.
+    known: Known
+    groups: Annotated[Array[Annotated[Array[Double], MAX_PLAYERS]], STRENGTHS]
+    faces: Annotated[Array[Annotated[Array[Double], MAX_COUNT]], BY_FACE]
+    straights: Annotated[Array[Annotated[Array[Double], 2]], len(STRAIGHT_LOW)]
 
 
 @kernel
-def foresee_throws(state: AleaPosition, box: Box, left: int, throws: Throws) -> None:
-    """If the deciding seat ends this turn with `left` dice."""
-    throws.count = 0
-    closing = state.closing or left == 0
+def foresee_throws(state: AleaPosition, box: Box, throws: Throws) -> int:
+    """Lists and counts them all, as if the deciding seat never ran out of dice."""
+    count, closing = 0, state.closing
     for lap in range(MAX_COUNT // DICE_A_TURN):
         for steps in range(1, box.num_players):
             seat = seat_after(box, state.seat, steps)
             if closing and (not box.equal_turns or seat == state.starter):
-                return
+                return count
             dice = max(0, state.players[seat].hand - lap * DICE_A_TURN)
-            throws.seats[throws.count], throws.dice[throws.count] = seat, dice
-            throws.count += 1
+            throws.seats[count], throws.dice[count] = seat, dice
+            count += 1
             closing |= dice <= DICE_A_TURN
         if closing and (not box.equal_turns or state.seat == state.starter):
-            return
-        closing |= left <= (lap + 1) * DICE_A_TURN
+            break
+    return count
 
 
 @kernel
-def chance_to_hold(room: int, chances: float) -> float:
-    """The Poisson chance that at most `room` entries overtake one, given the sum of the throws' chances to do so."""
-    if room < 0 or chances == 0:
-        return 1.0 * (room >= 0)
+def throws_allowed(state: AleaPosition, box: Box, left: int) -> int:
+    """How many throws the deciding seat leaves time for, if it ends this turn with `left` dice."""
+    owed = place_of(box, state.starter, seat_after(box, state.seat)) if box.equal_turns else 0
+    return (left + DICE_A_TURN - 1) // DICE_A_TURN * (box.num_players - 1) + owed
+
+
+@kernel
+def limit_throws(throws: Throws, count: int) -> None:
+    throws.count = count
+    clear(throws.known)
+
+
+@kernel
+def chances_to_hold(chances: float, holds: Array[float]) -> None:
+    """By room: the Poisson chance that at most so many entries overtake one, given the sum of the throws' chances."""
     expected = chances / TURNS_A_TRY
+    unpassed = math.exp(-expected)
     total = term = 1.0
-    for count in range(1, room + 1):
-        term *= expected / count
+    for room in range(len(holds)):
+        holds[room] = total * unpassed
+        term *= expected / (room + 1)
         total += term
-    return total * math.exp(-expected)
 
 
 @kernel
 def group_holds(throws: Throws, strength: int, room: int) -> float:
-    chances = 0.0
-    for index in range(throws.count):
-        chances += BEATS_GROUP[throws.dice[index], strength]
-    return chance_to_hold(room, chances)
+    if room < 0 or throws.count == 0:
+        return 1.0 * (room >= 0)
+    if not throws.known.groups[strength]:
+        throws.known.groups[strength], chances = True, 0.0
+        for index in range(throws.count):
+            chances += BEATS_GROUP[natural(throws.dice[index]), strength]
+        chances_to_hold(chances, throws.groups[strength])
+    return throws.groups[strength][room]
 
 
 @kernel
-def die_holds(throws: Throws, face: int, room: int) -> float:
-    chances = 0.0
-    for index in range(throws.count):
-        chances += BEATS_DIE[throws.dice[index], face]
-    return chance_to_hold(room, chances)
+def die_holds(throws: Throws, box: Box, face: int, column: int) -> float:
+    room = box.columns - 1 - column
+    if room < 0 or throws.count == 0:
+        return 1.0 * (room >= 0)
+    if not throws.known.faces[face]:
+        throws.known.faces[face], chances = True, 0.0
+        for index in range(throws.count):
+            chances += BEATS_DIE[natural(throws.dice[index]), face]
+        chances_to_hold(chances, throws.faces[face][: box.columns])
+    return throws.faces[face][room]
 
 
 @kernel
-def straight_holds(throws: Throws, straights: Array[int], owner: int, room: int) -> float:
+def straight_holds(throws: Throws, straights: Array[int], number: int, room: int) -> float:
     """`straights` has each seat's straight's number, or -1."""
-    chances = 0.0
-    for index in range(throws.count):
-        seat = throws.seats[index]
-        if straights[seat] < straights[owner]:
-            chances += BEATS_STRAIGHT[throws.dice[index], straights[seat] + 1, straights[owner]]
-    return chance_to_hold(room, chances)
+    if room < 0 or throws.count == 0:
+        return 1.0 * (room >= 0)
+    if not throws.known.straights[number]:
+        throws.known.straights[number], chances = True, 0.0
+        for index in range(throws.count):
+            held = straights[natural(throws.seats[index])]
+            chances += (held < number) * BEATS_STRAIGHT[natural(throws.dice[index]), natural(held + 1), number]
+        chances_to_hold(chances, throws.straights[number])
+    return throws.straights[number][room]
 
 
 @kernel
@@ -133,4 +177,4 @@ def bid_holds(state: AleaPosition, throws: Throws, owner: int, dice: int, total:
         if throws.seats[index] != owner and needed <= thrown:
             usual = needed * (FACES + 0.5 - FACES * (needed + 1) / (2 * thrown + 2))
             chances += min(max(0.5 + (usual + rival.temple_sum - total - 0.5) / 8, 0.0), 1.0)
-    return chance_to_hold(0, chances)
+    return math.exp(-chances / TURNS_A_TRY)

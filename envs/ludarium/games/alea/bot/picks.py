@@ -2,7 +2,7 @@
 
 import math
 
-from ludarium.authoring import Array, kernel, within
+from ludarium.authoring import Array, kernel, natural, within
 from ludarium.games.alea.analysis.gains import gain_from_pick, rival_points
 from ludarium.games.alea.bot.constants import Constants
 from ludarium.games.alea.rules.state import GREY, AleaPosition, Box, Phase
@@ -24,22 +24,22 @@ def pick_value(state: AleaPosition, box: Box, constants: Constants, action: int)
         return value + later * constants.cards_later[action - box.actions.card.start]
     if within(box.actions.province, action):
         colour = box.province_colour[action - box.actions.province.start]
-        picks = 0.0 if state.phase == Phase.CASTRUM else 0.5  # the patricians that the seat can expect this round
+        own_dice = in_sight = 0
         for column in range(state.forum.count):
-            picks += state.forum.owners[column] == state.seat
-        in_sight = 0
-        for tile in state.patricians.tiles[: state.patricians.count]:
-            if colour == GREY or tile // (2 * box.patrician_ranks) == colour:
-                in_sight = max(in_sight, 1 + box.patrician_value[tile % box.patrician_ranks])
+            own_dice += int(state.forum.owners[column] == state.seat)
+        picks = own_dice + (0.0 if state.phase == Phase.CASTRUM else 0.5)  # the patricians to expect this round
+        for index in range(state.patricians.count):
+            tile = natural(state.patricians.tiles[index])
+            fits = (colour == GREY) | (box.patrician_sort[tile] >> 1 == colour)
+            in_sight = max(in_sight, fits * (1 + box.patrician_value[natural(box.patrician_rank[tile])]))
         value += constants.patricians_in_sight * in_sight * min(picks, 2) * (beds > 0)
-        alike = state.players[state.seat].estate.provinces[colour]
+        alike = float(state.players[state.seat].estate.provinces[colour])
         bonus = constants.grey_later if colour == GREY else constants.same_colour_later * alike
         return value + constants.province + later * (constants.province_later + bonus)
-    colour = (action - box.actions.patrician.start) // (2 * box.patrician_ranks)
-    for tile in state.provinces.tiles[: state.provinces.count]:
-        if box.province_colour[tile] == colour:
-            value += constants.provinces_in_sight * homeless
-            break
+    colour, home_in_sight = box.patrician_sort[action - box.actions.patrician.start] >> 1, False
+    for index in range(state.provinces.count):
+        home_in_sight |= box.province_colour[natural(state.provinces.tiles[index])] == colour
+    value += constants.provinces_in_sight * (homeless * home_in_sight)
     return value + constants.patrician + later * constants.patrician_later
 
 

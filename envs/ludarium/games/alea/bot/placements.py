@@ -7,18 +7,44 @@ The deciding seat's count for it, and the others' against it.
 import math
 from typing import Annotated
 
-from ludarium.authoring import NOBODY, Array, Record, assign, at, kernel, scratch, seat_after, within
+import numpy as np
+
+from ludarium.authoring import (
+    NOBODY,
+    Array,
+    Record,
+    assign,
+    at,
+    kernel,
+    lowest_bit,
+    natural,
+    scratch,
+    seat_after,
+    within,
+)
 from ludarium.games.alea.analysis.buildings import Buildings, copy_buildings, senate_room, try_action
-from ludarium.games.alea.analysis.gains import Ranked, expected_fortuna, insert_ranked
+from ludarium.games.alea.analysis.gains import Fortuna, Ranked, foresee_fortuna, insert_ranked
 from ludarium.games.alea.bot.constants import Constants
 from ludarium.games.alea.bot.picks import game_left, pick_value
 from ludarium.games.alea.encoding.actions import dice_spent, group_of
 from ludarium.games.alea.features.prizes import estimated_score
-from ludarium.games.alea.rules.awards import group_strength
-from ludarium.games.alea.rules.placing import FORUM_HIGH, NO_STRAIGHT, STRAIGHT_LENGTH, STRAIGHT_LOW, legal_placements
+from ludarium.games.alea.rules.placing import (
+    MAX_PLACEMENTS,
+    NO_STRAIGHT,
+    STRAIGHT_LENGTH,
+    STRAIGHT_LOW,
+    WORD,
+    WORDS,
+    Placements,
+    group_strength,
+    legal_placements,
+    new_placements,
+)
 from ludarium.games.alea.rules.state import BY_FACE, FACES, MAX_COUNT, MAX_PLAYERS, AleaPosition, Box, Card
 
-MAX_PLACEMENTS = 2 * FACES * MAX_COUNT + len(STRAIGHT_LOW) + len(FORUM_HIGH) + 1
+# Where a straight, by number, and a group, by strength, lie among the constants for each length and size.
+STRAIGHT_HEIGHT = STRAIGHT_LENGTH - 1 + (STRAIGHT_LOW - 1) / (BY_FACE - STRAIGHT_LENGTH)
+GROUP_HEIGHT = (np.arange(MAX_COUNT + 1)[:, None] - 1 + (np.arange(BY_FACE) - 1) / FACES).ravel()
 
 
 class Rest(Record):
@@ -46,9 +72,9 @@ class Turn(Record):
     trial: Buildings  # after the placement last tried
     provinces: Ranked
     patricians: Ranked
+    fortuna: Fortuna
     rests: Annotated[Array[Rest], MAX_COUNT + 1]  # by dice spent
-    legal: Annotated[Array[bool], MAX_PLACEMENTS]
-    valued: Annotated[Array[bool], MAX_PLACEMENTS]
+    valued: Placements
     values: Annotated[Array[float], MAX_PLACEMENTS]
 
 
@@ -59,7 +85,8 @@ new_turn = scratch(Turn)
 def begin_turn(state: AleaPosition, box: Box, constants: Constants, turn: Turn) -> int:
     """Fills a blank record, and returns the best placement for the dice just rolled."""
     assign(turn.constants, constants)
-    copy_buildings(state, box, turn.buildings)
+    copy_buildings(state, turn.buildings)
+    foresee_fortuna(state, box, turn.fortuna)
     for tile in state.provinces.tiles[: state.provinces.count]:
         insert_ranked(turn.provinces, pick_value(state, box, constants, at(box.actions.province, tile)))
     for tile in state.patricians.tiles[: state.patricians.count]:
@@ -73,14 +100,17 @@ def begin_turn(state: AleaPosition, box: Box, constants: Constants, turn: Turn) 
     for seat in range(box.num_players):
         lead = constants.rival_lead * (estimated_score(state, seat) - mean) * (1 - turn.later)
         turn.rivalry[seat] = max(0.0, 1 + lead) / (box.num_players - 1)
-    return best_placement(state, box, turn, state.roll)
+    legal = new_placements()
+    legal_placements(state, box, state.roll, legal)
+    value_placements(state, box, turn, legal)
+    return best_placement(turn, legal)
 
 
 @kernel
 def interpolate(values: Array[float], point: float) -> float:
     """The value at a point between two indexes, or at the nearer end. It is never negative."""
     point = min(max(point, 0.0), len(values) - 1)
-    index = int(point)
+    index = natural(int(point))
     return max(0.0, values[index] + (point - index) * (values[min(index + 1, len(values) - 1)] - values[index]))
 
 
@@ -99,7 +129,7 @@ def tile_value(turn: Turn, tiles: Ranked, rank: int, overtakers: float) -> float
 
 
 @kernel
-def temple_value(state: AleaPosition, box: Box, turn: Turn, rest: Rest, dice: int, total: int) -> float:
+def temple_value(state: AleaPosition, turn: Turn, rest: Rest, dice: int, total: int) -> float:
     """A11, after a bid of so many more dice with this sum, or of none."""
     top = state.seat if dice else state.top_bidder
     if top == NOBODY:
@@ -109,7 +139,7 @@ def temple_value(state: AleaPosition, box: Box, turn: Turn, rest: Rest, dice: in
     mean_face = (state.players[top].temple_sum + total) / size
     threat = interpolate(constants.temple_threat, size - 1) * max(0.0, 1 + constants.temple_height * (3.5 - mean_face))
     holds = hold_estimate(turn, 0, rest.rival_dice * threat)
-    best, second = expected_fortuna(state, box, dice)
+    best, second = turn.fortuna.best[min(dice, 1)], turn.fortuna.second[min(dice, 1)]
     value = constants.fortuna * (best + (second * holds if top == state.seat else 0.0))
     if dice or player.temple_dice:
         value += player.estate.cards[Card.PIETY] * (1 + holds * (top == state.seat and size > 1))
@@ -120,15 +150,16 @@ def temple_value(state: AleaPosition, box: Box, turn: Turn, rest: Rest, dice: in
 
 
 @kernel
-def senate_value(state: AleaPosition, box: Box, turn: Turn, rest: Rest, straights: Array[int]) -> float:
+def senate_value(state: AleaPosition, box: Box, turn: Turn, rest: Rest, buildings: Buildings) -> float:
     """A12."""
     constants, value = turn.constants, 0.0
     for seat in range(box.num_players):
-        if straights[seat] == NO_STRAIGHT:
+        number = buildings.straights[seat]
+        room = senate_room(box, buildings, number)
+        if (number == NO_STRAIGHT) | (room < 0) & (seat != state.seat):
             continue
-        low, length = STRAIGHT_LOW[straights[seat]], STRAIGHT_LENGTH[straights[seat]]
-        overtakers = rest.rival_dice * interpolate(constants.senate_threat, length - 1 + (low - 1) / (BY_FACE - length))
-        room = senate_room(box, straights, seat)
+        length = STRAIGHT_LENGTH[natural(number)]
+        overtakers = rest.rival_dice * interpolate(constants.senate_threat, STRAIGHT_HEIGHT[natural(number)])
         holds = hold_estimate(turn, room, overtakers)
         if seat == state.seat:
             is_first = hold_estimate(turn, room + 1 - box.senate_winners, overtakers)
@@ -142,12 +173,14 @@ def senate_value(state: AleaPosition, box: Box, turn: Turn, rest: Rest, straight
 @kernel
 def group_value(state: AleaPosition, turn: Turn, rest: Rest, owner: int, strength: int, rank: int) -> float:
     """A13."""
-    size, face = strength // BY_FACE, strength % BY_FACE
-    overtakers = rest.rival_dice * interpolate(turn.constants.castrum_threat, size - 1 + (face - 1) / FACES)
-    holds = hold_estimate(turn, turn.provinces.count - 1 - rank, overtakers)
+    room = turn.provinces.count - 1 - rank
+    if room < 0 and owner != state.seat:
+        return 0.0
+    overtakers = rest.rival_dice * interpolate(turn.constants.castrum_threat, GROUP_HEIGHT[natural(strength)])
+    holds = hold_estimate(turn, room, overtakers)
     if owner != state.seat:
         return -holds * turn.constants.rival_province * turn.rivalry[owner]
-    otherwise = size * turn.token + turn.constants.castrum_growth * rest.spare_dice
+    otherwise = strength // BY_FACE * turn.token + turn.constants.castrum_growth * rest.spare_dice
     return holds * tile_value(turn, turn.provinces, rank, overtakers) + (1 - holds) * otherwise
 
 
@@ -201,8 +234,8 @@ def foresee_rest(state: AleaPosition, box: Box, turn: Turn, left: int, rest: Res
     ending = constants.last_die * (left == 0) + constants.lone_die * (left == 1)
     rest.hand = hand + (ending - constants.rival_die * rival_dice / (box.num_players - 1))
     rest.spare_dice, rest.rival_dice = min(left, 3), rival_dice
-    rest.temple = temple_value(state, box, turn, rest, 0, 0)
-    rest.senate = senate_value(state, box, turn, rest, turn.buildings.straights)
+    rest.temple = temple_value(state, turn, rest, 0, 0)
+    rest.senate = senate_value(state, box, turn, rest, turn.buildings)
     rest.castrum = castrum_value(state, turn, rest, 0, 0)
     rest.forum = forum_value(state, box, turn, rest, turn.buildings)
     rest.known = True
@@ -217,7 +250,7 @@ def placement_value(state: AleaPosition, box: Box, turn: Turn, action: int) -> f
         foresee_rest(state, box, turn, state.players[state.seat].hand - spent, rest)
     temple, senate, castrum, forum = rest.temple, rest.senate, rest.castrum, rest.forum
     if within(spans.temple, action):
-        temple = temple_value(state, box, turn, rest, spent, action - spans.temple.start + 1)
+        temple = temple_value(state, turn, rest, spent, action - spans.temple.start + 1)
     elif within(spans.castrum, action):
         face, size = group_of(box, action)
         castrum = castrum_value(state, turn, rest, face, size)
@@ -226,21 +259,33 @@ def placement_value(state: AleaPosition, box: Box, turn: Turn, action: int) -> f
     else:
         try_action(state, box, action, turn.buildings, turn.trial)
         if within(spans.senate, action):
-            senate = senate_value(state, box, turn, rest, turn.trial.straights)
+            senate = senate_value(state, box, turn, rest, turn.trial)
         else:
             forum = forum_value(state, box, turn, rest, turn.trial)
     return rest.hand + temple + senate + castrum + forum
 
 
 @kernel
-def best_placement(state: AleaPosition, box: Box, turn: Turn, roll: Array[int]) -> int:
-    turn.legal.fill(False)
-    legal_placements(state, box, roll, turn.legal)
-    best = -1
-    for action in range(box.actions.latrine.stop):
-        if turn.legal[action]:
-            if not turn.valued[action]:
-                turn.valued[action], turn.values[action] = True, placement_value(state, box, turn, action)
-            if best < 0 or turn.values[action] > turn.values[best]:
-                best = action
+def value_placements(state: AleaPosition, box: Box, turn: Turn, placements: Placements) -> None:
+    for word in range(WORDS):
+        actions = placements.words[word] & ~turn.valued.words[word]
+        turn.valued.words[word] |= actions
+        while actions:
+            action = word * WORD + lowest_bit(actions)
+            actions &= actions - 1
+            turn.values[action] = placement_value(state, box, turn, action)
+
+
+@kernel
+def best_placement(turn: Turn, placements: Placements) -> int:
+    """The first of the most valuable. All must have been valued."""
+    best, most = -1, -math.inf
+    for word in range(WORDS):
+        actions = placements.words[word]
+        while actions:
+            action = word * WORD + lowest_bit(actions)
+            actions &= actions - 1
+            is_better = (turn.values[action] > most) | (best < 0)
+            best += is_better * (action - best)
+            most = max(most, turn.values[action])
     return best

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ludarium.authoring import Array, Block, Record, column_of, emit, kernel, row_of, scratch, within
+from ludarium.authoring import Array, Block, Record, emit, kernel, natural, scratch, within
 from ludarium.games.alea.rules import awards, placing, turns
 from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW, temple_dice_needed
 from ludarium.games.alea.rules.state import BY_FACE, FACES, KINDS, AleaPosition, Box, EventKind, Phase
@@ -33,7 +33,8 @@ def blocks(box: Box) -> dict[str, Block]:
 @kernel
 def group_of(box: Box, action: int) -> tuple[int, int]:
     """The face and the size that a placement in the Castrum makes."""
-    return row_of(box.actions.castrum, action) + 1, column_of(box.actions.castrum, action) + 1
+    row, column = divmod(natural(action - box.actions.castrum.start), natural(box.dice))
+    return row + 1, column + 1
 
 
 @kernel
@@ -88,7 +89,7 @@ def place_or_pick(state: AleaPosition, box: Box, action: int) -> None:
         placing.place_in_senate(player, action - actions.senate.start)
     elif within(actions.castrum, action):
         face, size = group_of(box, action)
-        placing.place_in_castrum(player, face, size)
+        placing.place_in_castrum(state, face, size)
     elif within(actions.forum, action):
         if FORUM_LOW[action - actions.forum.start]:
             placing.place_in_forum(state, box, FORUM_LOW[action - actions.forum.start])

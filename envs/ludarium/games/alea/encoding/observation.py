@@ -1,15 +1,23 @@
 """What one seat knows, as numbers."""
 
-from typing import Annotated
-
 import numpy as np
 
-from ludarium.authoring import NOBODY, OVER, Array, Block, Record, at, inlined, place_of, scratch, seat_after
-from ludarium.games.alea.rules.awards import group_strength, straight_rank
-from ludarium.games.alea.rules.hidden import fortuna_unseen, is_choosing_card, tiles_drawn, unseen_cards
-from ludarium.games.alea.rules.placing import straight_of
+from ludarium.authoring import NOBODY, OVER, Array, Block, at, inlined, lowest_bit, natural, place_of, seat_after
+from ludarium.games.alea.rules.awards import straight_rank
+from ludarium.games.alea.rules.hidden import fortuna_unseen, is_choosing_card, unseen_cards
+from ludarium.games.alea.rules.placing import NO_STRAIGHT, faces_of, straight_of, straights_placed
 from ludarium.games.alea.rules.scoring import open_score, score
-from ludarium.games.alea.rules.state import CARDS_DRAWN, COLOURS, FACES, KINDS, MAX_COUNT, AleaPosition, Box, Phase
+from ludarium.games.alea.rules.state import (
+    CARDS_DRAWN,
+    COLOURS,
+    FACES,
+    KINDS,
+    MAX_COUNT,
+    MAX_PLAYERS,
+    AleaPosition,
+    Box,
+    Phase,
+)
 
 ROUNDS_SHOWN = 6
 FEWEST_COLUMNS_SHOWN = 7  # so that the variant, which has fewer columns, keeps the observation's size
@@ -58,31 +66,20 @@ def blocks(box: Box) -> dict[str, Block]:
     }
 
 
-class Groups(Record):
-    """For each seat and face, the strength of its group in the Castrum x `SEATS`, plus the seat; or 0."""
-
-    keys: Annotated[Array[np.int16], 32]
-
-
-new_groups = scratch(Groups)
-SEATS = 8
-
-
 @inlined
-def observe_castrum(state: AleaPosition, box: Box, seat: int, out: Array[float]) -> None:
-    """A13. A province is due to each of the best groups. Sorting them would take far longer."""
-    keys = new_groups().keys
-    for owner in range(box.num_players):
-        for face in range(1, FACES + 1):
-            strength = group_strength(face, state.players[owner].groups[face])
-            keys[owner * FACES + face - 1] = np.int16(strength * SEATS + owner)
-    last = np.int16(1 << 14)
-    for _ in range(state.provinces.count):
-        best = np.int16(0)
-        for index in range(len(keys)):
-            best = max(best, keys[index] if keys[index] < last else np.int16(0))
-        out[at(box.layout.prizes, place_of(box, int(best) % SEATS, seat), 1)] += (best >= SEATS) / 2
-        last = best
+def observe_prizes(state: AleaPosition, box: Box, seat: int, out: Array[float]) -> None:
+    """A12 to A14. The tiles due are counted in one number for each sort, with four bits for each seat."""
+    straights, provinces, patricians = straights_placed(state), 0, 0
+    for rank in range(MAX_PLAYERS):
+        provinces += int(rank < min(state.castrum.count, state.provinces.count)) << 4 * int(state.castrum.owners[rank])
+    for column in range(box.columns):
+        patricians += int(column < state.forum.count) << 4 * int(state.forum.owners[column])
+    for place in range(box.num_players):
+        other = natural(int(seat_after(box, seat, place)))
+        number, first = straight_of(state.players[other]), at(box.layout.prizes, place)
+        out[first] = (number != NO_STRAIGHT) & (straight_rank(straights, number) < box.senate_winners)
+        out[first + 1] = (provinces >> 4 * other & 15) / 2
+        out[first + 2] = (patricians >> 4 * other & 15) / 2
 
 
 @inlined
@@ -99,27 +96,30 @@ def observe_round(state: AleaPosition, box: Box, seat: int, out: Array[float]) -
     out[at(layout.closing)] = state.closing
     out[at(layout.starter, place_of(box, state.starter, seat))] = 1
     for face in range(1, FACES + 1):
-        out[at(layout.roll, face - 1)] = state.roll[face] / 2
-        out[at(layout.marked, face - 1)] = state.marked[face] / 2
-    for column in range(state.forum.count):
-        place = place_of(box, state.forum.owners[column], seat)
-        out[at(layout.forum_faces, column)] = state.forum.faces[column] / 6
-        out[at(layout.forum_owners, column, place)] = 1
-        out[at(layout.prizes, place, 2)] += 1 / 2
+        out[at(layout.roll) + face - 1] = state.roll[face] / 2
+        out[at(layout.marked) + face - 1] = state.marked[face] / 2
+    for column in range(box.columns):
+        filled = column < state.forum.count
+        out[at(layout.forum_faces) + column] = filled * state.forum.faces[column] / 6
+        out[at(layout.forum_owners, column, place_of(box, state.forum.owners[column], seat))] = filled
 
 
 @inlined
 def observe_tiles(state: AleaPosition, box: Box, seat: int, out: Array[float]) -> None:
     layout = box.layout
     for kind in range(box.fortuna_kinds):
-        out[at(layout.fortuna_drawn, kind)] = state.players[seat].drawn[kind] / 2
-        out[at(layout.fortuna_unseen, kind)] = fortuna_unseen(state, box, seat, kind) / 16
+        out[at(layout.fortuna_drawn) + kind] = state.players[seat].drawn[kind] / 2
+        out[at(layout.fortuna_unseen) + kind] = fortuna_unseen(state, seat, kind) / 16
+    province_value = patrician_value = 0
     for index in range(state.provinces.count):
-        out[at(layout.provinces_offered, state.provinces.tiles[index])] += 1
-        out[at(layout.offer_values, 0)] += box.province_value[state.provinces.tiles[index]] / 8
+        tile = natural(state.provinces.tiles[index])
+        out[at(layout.provinces_offered) + tile] += 1
+        province_value += box.province_value[tile]
     for index in range(state.patricians.count):
-        out[at(layout.patricians_offered, state.patricians.tiles[index])] = 1
-        out[at(layout.offer_values, 1)] += box.patrician_value[state.patricians.tiles[index] % box.patrician_ranks] / 8
+        tile = natural(state.patricians.tiles[index])
+        out[at(layout.patricians_offered) + tile] = 1
+        patrician_value += box.patrician_value[natural(box.patrician_rank[tile])]
+    out[at(layout.offer_values, 0)], out[at(layout.offer_values, 1)] = province_value / 8, patrician_value / 8
     provinces, patricians = at(layout.provinces_to_come), at(layout.patricians_to_come)
     for tile in range(box.province_kinds):
         out[provinces + tile] = state.province_supply[tile]
@@ -135,44 +135,43 @@ def observe_player(state: AleaPosition, box: Box, seat: int, place: int, out: Ar
     hand = at(layout.hand, place)
     for die in range(box.dice):
         out[hand + die] = die < player.hand
-    out[at(layout.latrine, place)] = player.latrine / 4
-    out[at(layout.tokens, place, 0)], out[at(layout.tokens, place, 1)] = estate.tokens / 8, estate.tokens & 1
-    if player.temple_dice:
-        out[at(layout.temple, place, 0)] = player.temple_dice / 4
-        out[at(layout.temple, place, 1)] = player.temple_sum / 12
-        out[at(layout.temple, place, 2)] = seat == state.top_bidder
-        out[at(layout.temple, place, 3)] = tiles_drawn(state, box, seat) / 4
-    if player.straight_length:
-        for face in range(player.straight_low, player.straight_low + player.straight_length):
-            out[at(layout.straights, place, face - 1)] = 1
-        rank = straight_rank(state, box, straight_of(player))
-        out[at(layout.prizes, place, 0)] = rank < box.senate_winners
-    groups, provinces = at(layout.groups, place), at(layout.provinces, place)
+    out[at(layout.latrine) + place] = player.latrine / 4
+    tokens, temple = at(layout.tokens, place), at(layout.temple, place)
+    out[tokens], out[tokens + 1] = estate.tokens / 8, estate.tokens & 1
+    out[temple] = player.temple_dice / 4
+    out[temple + 1] = player.temple_sum / 12
+    out[temple + 2] = seat == state.top_bidder
+    out[temple + 3] = player.tiles_drawn / 4
+    straight = faces_of(player.straight_low, player.straight_length)
     for face in range(1, FACES + 1):
-        out[groups + face - 1] = player.groups[face] / 2
+        out[at(layout.straights, place) + face - 1] = straight >> face & 1
+        out[at(layout.groups, place) + face - 1] = player.groups[face] / 2
+    provinces, patricians = at(layout.provinces, place), at(layout.patricians, place)
     for colour in range(COLOURS + 1):
         out[provinces + colour] = estate.provinces[colour]
-    patricians = at(layout.patricians, place)
     for tile in range(box.patrician_kinds):
-        out[patricians + tile] = player.patrician_tiles[tile]
+        out[patricians + tile] = state.patrician_owners[tile] == np.int8(1 + seat)
     housing = player.open_housing if place else player.housing
-    out[at(layout.housing, place, 0)] = housing.provinces / 4
-    out[at(layout.housing, place, 1)] = (housing.provinces - housing.occupied) / 2
-    out[at(layout.housing, place, 2)] = (2 * housing.provinces - housing.housed) / 4
-    out[at(layout.housing, place, 3)] = housing.homeless_value / 4
-    out[at(layout.fortuna_kept, place)] = estate.fortuna_tiles / 4
-    out[at(layout.card_counts, place)] = player.card_count / 4
+    out[at(layout.housing, place)] = housing.provinces / 4
+    out[at(layout.housing, place) + 1] = (housing.provinces - housing.occupied) / 2
+    out[at(layout.housing, place) + 2] = (2 * housing.provinces - housing.housed) / 4
+    out[at(layout.housing, place) + 3] = housing.homeless_value / 4
+    out[at(layout.fortuna_kept) + place] = estate.fortuna_tiles / 4
+    out[at(layout.card_counts) + place] = player.card_count / 4
 
 
 @inlined
 def observe_cards(state: AleaPosition, box: Box, seat: int, out: Array[float]) -> None:
     layout = box.layout
     for kind in range(KINDS):
-        out[at(layout.cards, kind)] = state.players[seat].estate.cards[kind]
-    for number in range(state.num_sittings):
-        sitting = state.sittings[number]
-        if unseen_cards(sitting, seat) == CARDS_DRAWN:
-            continue
+        out[at(layout.cards) + kind] = state.players[seat].estate.cards[kind]
+    attended = 0
+    for number in range(box.rounds):
+        attended |= int(unseen_cards(state.sittings[number], seat) < CARDS_DRAWN) << number
+    attended &= (1 << int(state.num_sittings)) - 1
+    while attended:
+        sitting = state.sittings[lowest_bit(attended)]
+        attended &= attended - 1
         if is_choosing_card(sitting, seat):
             for index in range(sitting.picks, CARDS_DRAWN):
                 out[at(layout.cards_offered, sitting.cards[index])] += 1
@@ -187,11 +186,11 @@ def observe_cards(state: AleaPosition, box: Box, seat: int, out: Array[float]) -
 @inlined
 def observe(state: AleaPosition, box: Box, seat: int, out: Array[float]) -> None:
     observe_round(state, box, seat, out)
-    observe_castrum(state, box, seat, out)
+    observe_prizes(state, box, seat, out)
     observe_tiles(state, box, seat, out)
     observe_cards(state, box, seat, out)
     own_score = score(state, box, seat)
     for place in range(box.num_players):
-        other = seat_after(box, seat, place)
+        other = natural(seat_after(box, seat, place))
         observe_player(state, box, other, place, out)
         out[at(box.layout.scores, place)] = (open_score(state, other) - own_score) / 16 if place else own_score / 32

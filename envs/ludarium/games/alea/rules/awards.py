@@ -1,15 +1,16 @@
 """A11 to A15: who wins what when a round ends."""
 
-from ludarium.authoring import NOBODY, clear, draw, emit, kernel
-from ludarium.games.alea.rules.placing import straight_of
-from ludarium.games.alea.rules.scoring import rescore
+from ludarium.authoring import NOBODY, clear, count_bits, draw, emit, kernel
+from ludarium.games.alea.rules.placing import straight_of, straights_placed
+from ludarium.games.alea.rules.scoring import add_patrician, add_province, rescore
 from ludarium.games.alea.rules.state import (
     BY_FACE,
     CARD_STREAM,
     CARDS_DRAWN,
+    MAX_COUNT,
+    MAX_GROUPS,
     AleaPosition,
     Box,
-    Estate,
     EventKind,
     Offer,
     Phase,
@@ -33,18 +34,15 @@ def award_temple(state: AleaPosition, box: Box) -> None:
                     emit(state, EventKind.FORTUNA_KEPT, seat, box.fortuna_value[kind])
                 state.fortuna_supply[kind] += player.drawn[kind]
                 player.drawn[kind] = 0
-            player.temple_dice = player.temple_sum = 0
+            player.temple_dice = player.temple_sum = player.tiles_drawn = 0
             rescore(player, box)
     state.top_bidder = NOBODY
 
 
 @kernel
-def straight_rank(state: AleaPosition, box: Box, number: int) -> int:
-    """A12. How many straights in the Senate beat this one."""
-    rank = 0
-    for seat in range(box.num_players):
-        rank += straight_of(state.players[seat]) > number
-    return rank
+def straight_rank(placed: int, number: int) -> int:
+    """A12. How many of the straights placed, given as bits, beat this one."""
+    return count_bits(placed >> number + 1)
 
 
 @kernel
@@ -71,7 +69,7 @@ def open_senate(state: AleaPosition, box: Box) -> bool:
     for seat in range(box.num_players):
         player = state.players[seat]
         if player.straight_length:
-            rank = straight_rank(state, box, straight_of(player))
+            rank = straight_rank(straights_placed(state), straight_of(player))
             if rank == 0:
                 first = seat
             elif rank < box.senate_winners:
@@ -123,66 +121,53 @@ def call_second(state: AleaPosition) -> bool:
 
 
 @kernel
-def group_strength(face: int, size: int) -> int:
-    """A13. Groups rank by size, then by face."""
-    return size * BY_FACE + face if size else 0
-
-
-@kernel
-def best_group(state: AleaPosition, box: Box) -> tuple[int, int]:
-    """The owner (or `NOBODY`) and the face of the best group in the Castrum."""
-    best, owner = 0, NOBODY
-    for seat in range(box.num_players):
-        for face in range(1, BY_FACE):
-            strength = group_strength(face, state.players[seat].groups[face])
-            if strength > best:
-                best, owner = strength, seat
-    return owner, best % BY_FACE
-
-
-@kernel
 def call_castrum(state: AleaPosition, box: Box) -> bool:
     """A13. Whether a group's owner now takes a province. If not, the groups that are left go to the Latrine."""
-    owner, _ = best_group(state, box)
-    if owner != NOBODY and state.provinces.count:
-        state.phase, state.seat = Phase.CASTRUM, owner
+    if state.castrum.count and state.provinces.count:
+        state.phase, state.seat = Phase.CASTRUM, state.castrum.owners[0]
         return True
     for seat in range(box.num_players):
         player = state.players[seat]
         for face in range(1, BY_FACE):
             player.latrine += player.groups[face]
             player.groups[face] = 0
+    clear(state.castrum)
     clear(state.provinces)
     return False
 
 
 @kernel
-def remove_tile(offer: Offer, tile: int) -> None:
+def place_in_offer(offer: Offer, tile: int) -> int:
+    """That of the first such tile."""
     index = 0
     while offer.tiles[index] != tile:
         index += 1
+    return index
+
+
+@kernel
+def remove_tile(offer: Offer, tile: int) -> None:
     offer.count -= 1
-    offer.tiles[index] = offer.tiles[offer.count]
+    offer.tiles[place_in_offer(offer, tile)] = offer.tiles[offer.count]
 
 
 @kernel
-def add_province(estate: Estate, box: Box, tile: int) -> None:
-    estate.provinces[box.province_colour[tile]] += 1
-    estate.province_points += box.province_value[tile]
-
-
-@kernel
-def add_patrician(estate: Estate, box: Box, tile: int) -> None:
-    estate.patricians[tile // box.patrician_ranks] |= 1 << tile % box.patrician_ranks
+def give_province(state: AleaPosition, box: Box, seat: int, tile: int) -> None:
+    add_province(state.players[seat].estate, box, tile)
+    while state.province_owners[tile]:
+        tile += 1
+    state.province_owners[tile] = 1 + seat
 
 
 @kernel
 def take_province(state: AleaPosition, box: Box, tile: int) -> None:
-    player = state.players[state.seat]
-    player.groups[best_group(state, box)[1]] = 0
+    player, castrum = state.players[state.seat], state.castrum
+    player.groups[castrum.strengths[0] % BY_FACE] = 0
+    castrum.count -= 1
+    for rank in range(MAX_GROUPS - 1):
+        castrum.strengths[rank], castrum.owners[rank] = castrum.strengths[rank + 1], castrum.owners[rank + 1]
     remove_tile(state.provinces, tile)
-    player.province_tiles[tile] += 1
-    add_province(player.estate, box, tile)
+    give_province(state, box, state.seat, tile)
     rescore(player, box)
 
 
@@ -200,10 +185,10 @@ def call_forum(state: AleaPosition) -> bool:
 def take_patrician(state: AleaPosition, box: Box, tile: int) -> None:
     player, forum = state.players[state.seat], state.forum
     forum.count -= 1
-    for index in range(forum.count):
+    for index in range(MAX_COUNT):
         forum.faces[index], forum.owners[index] = forum.faces[index + 1], forum.owners[index + 1]
     remove_tile(state.patricians, tile)
-    player.patrician_tiles[tile] = 1
+    state.patrician_owners[tile] = 1 + state.seat
     add_patrician(player.estate, box, tile)
     rescore(player, box)
 

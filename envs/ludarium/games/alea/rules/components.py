@@ -2,13 +2,28 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from ludarium.authoring import Components, ComponentsError, Flag, keyed, listed, one_of, whole
-from ludarium.games.alea.rules.state import CARDS_DRAWN, COLOURS, GREY, MAX_COUNT, MAX_PLAYERS, Box, Card
+from ludarium.games.alea.rules.state import (
+    CARDS_DRAWN,
+    COLOURS,
+    GREY,
+    HALF,
+    MAX_COUNT,
+    MAX_GREY,
+    MAX_PLAYERS,
+    Box,
+    Card,
+)
 
 MAX_VALUE = 50
 MAX_COPIES = 100
-MAX_GREY = 8
 CARD_NAMES = tuple(card.name.lower() for card in Card)
+
+_HELD = np.arange(1 << HALF)[:, None] >> np.arange(HALF) & 1
+IS_NTH = _HELD * (_HELD[:, ::-1].cumsum(axis=1)[:, ::-1] == np.arange(HALF + 2)[:, None, None])
+"""[n, one bit for each rank held, rank]: whether that rank is the nth highest of those held."""
 
 Players = Annotated[int, whole(2, MAX_PLAYERS)]
 Count = Annotated[int, whole(1, MAX_COUNT)]
@@ -72,13 +87,18 @@ def unpack(components: AleaComponents, box: Box) -> None:
             tile = colour * len(values) + rank
             box.province_colour[tile], box.province_value[tile] = colour, value
             box.province_tiles[tile - rank + values.index(value)] += 1  # identical tiles share their first number
-    box.province_colour[box.province_kinds - 1] = GREY
+    box.province_colour[box.province_kinds - 1 :].fill(GREY)
     box.province_tiles[box.province_kinds - 1] = components.grey_provinces
 
     box.patrician_ranks = len(components.patrician_values)
     box.patrician_kinds = COLOURS * 2 * box.patrician_ranks
     for rank, value in enumerate(sorted(components.patrician_values)):
         box.patrician_value[rank] = value
+    for tile in range(box.patrician_kinds):
+        box.patrician_sort[tile], box.patrician_rank[tile] = divmod(tile, len(components.patrician_values))
+    nth_values = np.asarray(box.nth_values)
+    nth_values[:] = np.einsum("nsr,hr->hns", IS_NTH, np.asarray(box.patrician_value).reshape(2, HALF))
+    nth_values[:, 0] = MAX_VALUE
 
     box.fortuna_kinds = len(components.fortuna)
     for kind, (value, tiles) in enumerate(components.fortuna.items()):

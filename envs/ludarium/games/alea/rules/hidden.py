@@ -3,44 +3,34 @@
 from ludarium.authoring import NOBODY, Stream, below, draw, kernel
 from ludarium.games.alea.rules.awards import sort_unpicked
 from ludarium.games.alea.rules.scoring import rescore
-from ludarium.games.alea.rules.state import CARDS_DRAWN, AleaPosition, Box, Sitting
+from ludarium.games.alea.rules.state import CARDS_DRAWN, MAX_PLAYERS, AleaPosition, Box, Sitting
 
 
 @kernel
-def fortuna_unseen(state: AleaPosition, box: Box, seat: int, kind: int) -> int:
+def fortuna_unseen(state: AleaPosition, seat: int, kind: int) -> int:
     """The tiles of one kind that, for all this seat knows, are in the supply or drawn by the others."""
-    tiles = state.fortuna_supply[kind]
-    for other in range(box.num_players):
-        if other != seat:
-            tiles += state.players[other].drawn[kind]
-    return tiles
-
-
-@kernel
-def tiles_drawn(state: AleaPosition, box: Box, seat: int) -> int:
-    tiles = 0
-    for kind in range(box.fortuna_kinds):
-        tiles += int(state.players[seat].drawn[kind])
+    tiles = state.fortuna_supply[kind] - state.players[seat].drawn[kind]
+    for other in range(MAX_PLAYERS):
+        tiles += state.players[other].drawn[kind]
     return tiles
 
 
 @kernel
 def unseen_cards(sitting: Sitting, seat: int) -> int:
     """How many of a sitting's cards this seat never saw. They are the first ones."""
-    if seat == sitting.first:
-        return 0
-    return 1 if seat == sitting.second and sitting.picks else CARDS_DRAWN
+    is_second = (seat == sitting.second) & (sitting.picks > 0)
+    return int(seat != sitting.first) * (1 if is_second else CARDS_DRAWN)
 
 
 @kernel
 def resample_fortuna(state: AleaPosition, box: Box, seat: int, stream: Stream) -> None:
     for kind in range(box.fortuna_kinds):
-        state.fortuna_supply[kind] = fortuna_unseen(state, box, seat, kind)
+        state.fortuna_supply[kind] = fortuna_unseen(state, seat, kind)
     for other in range(box.num_players):
         if other != seat:
-            tiles, drawn = tiles_drawn(state, box, other), state.players[other].drawn
+            drawn = state.players[other].drawn
             drawn.fill(0)
-            for _ in range(tiles):
+            for _ in range(state.players[other].tiles_drawn):
                 drawn[draw(stream, state.fortuna_supply)] += 1
 
 

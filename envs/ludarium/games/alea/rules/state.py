@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
+import numpy as np
+
 from ludarium.authoring import Array, Position, Record, Setup, Small, Span
 
 MAX_PLAYERS = 5
@@ -12,9 +14,14 @@ BY_FACE = FACES + 1  # arrays indexed by a die's face leave index 0 unused
 COLOURS = 6
 GREY = COLOURS
 MAN, WOMAN = 0, 1
-MAX_PROVINCES = COLOURS * MAX_COUNT + 1
+MAX_GREY = 8
+MAX_PROVINCES = COLOURS * MAX_COUNT + MAX_GREY
 MAX_PATRICIANS = COLOURS * 2 * MAX_COUNT
 CARDS_DRAWN = 3
+MAX_GROUPS = 32  # more than all players can have in the Castrum
+HALF = MAX_COUNT // 2  # of the ranks of patricians
+
+Short = Annotated[int, np.int16]
 
 TILE_STREAM, CARD_STREAM, FORTUNA_STREAM, DICE_STREAM = range(4)  # seat s rolls from DICE_STREAM + s
 
@@ -117,7 +124,7 @@ class Layout(Record):
 class Box(Setup):
     """A province's number is colour x ranks + rank, then the grey one; a patrician's (colour x 2 + sex) x ranks + rank.
 
-    Ranks and kinds of Fortuna tile rise with value.
+    Ranks and kinds of Fortuna tile rise with value. A patrician's sort is colour x 2 + sex.
     """
 
     dice: int
@@ -134,24 +141,16 @@ class Box(Setup):
     patrician_ranks: int
     patrician_kinds: int
     patrician_value: Annotated[Array[int], MAX_COUNT]  # by rank
+    patrician_sort: Annotated[Array[Short], MAX_PATRICIANS]
+    patrician_rank: Annotated[Array[Short], MAX_PATRICIANS]
+    # [lower or upper half of the ranks][n][one bit for each rank held]: see `scoring.nth_value`
+    nth_values: Annotated[Array[Annotated[Array[Annotated[Array[Small], 1 << HALF]], HALF + 2]], 2]
     fortuna_kinds: int
     fortuna_tiles: Annotated[Array[int], MAX_COUNT]
     fortuna_value: Annotated[Array[int], MAX_COUNT]
     senate_cards: Annotated[Array[int], KINDS]
     actions: Actions
     layout: Layout
-
-
-class Estate(Record):
-    """All that a player's score depends on."""
-
-    provinces: Annotated[Array[int], COLOURS + 1]  # tiles by colour, then grey
-    province_points: int
-    patricians: Annotated[Array[int], COLOURS * 2]  # by colour x 2 + sex: one bit for each rank held
-    cards: Annotated[Array[int], KINDS]
-    fortuna_tiles: int
-    fortuna_points: int
-    tokens: int
 
 
 class Housing(Record):
@@ -164,6 +163,25 @@ class Housing(Record):
     homeless_value: int
 
 
+class Estate(Record):
+    """All that a player's score depends on."""
+
+    provinces: Annotated[Array[Short], COLOURS + 1]  # tiles by colour, then grey
+    patricians: Annotated[Array[Short], COLOURS * 2]  # by sort: one bit for each rank held
+    cards: Annotated[Array[Short], KINDS]
+    fortuna_tiles: int
+    fortuna_points: int
+    tokens: int
+    # Tallies of the tiles, which `add_province` and `add_patrician` keep.
+    province_points: int
+    at_home: Housing  # with no cards, and the grey provinces left empty
+    colours: Short  # of provinces
+    most_provinces: Short  # of one colour
+    patrician_count: Short
+    most_patricians: Short  # of one colour
+    couples: Short  # colours with a man and a woman
+
+
 class Player(Record):
     hand: int
     latrine: int
@@ -174,13 +192,12 @@ class Player(Record):
     points: int  # the score, less what tokens give
     open_points: int  # the same without Senate cards, as the others see it
     card_count: int
+    tiles_drawn: int  # this round's Fortuna tiles
     housing: Housing
     open_housing: Housing  # without Senate cards
     estate: Estate
-    groups: Annotated[Array[int], BY_FACE]
-    drawn: Annotated[Array[Small], MAX_COUNT]  # this round's Fortuna tiles, by kind
-    province_tiles: Annotated[Array[Small], MAX_PROVINCES]
-    patrician_tiles: Annotated[Array[Small], MAX_PATRICIANS]
+    groups: Annotated[Array[Small], BY_FACE]
+    drawn: Annotated[Array[Small], MAX_COUNT]  # the same by kind, which is secret
 
 
 class Sitting(Record):
@@ -189,23 +206,32 @@ class Sitting(Record):
     `cards[0]` is the first's once `picks` is 1, and `cards[1]` the second's once it is 2. The rest are in rising order.
     """
 
-    first: int
-    second: int
-    picks: int
-    cards: Annotated[Array[int], CARDS_DRAWN]
+    first: Small
+    second: Small
+    picks: Small
+    cards: Annotated[Array[Small], CARDS_DRAWN]
+
+
+class Castrum(Record):
+    """All players' groups, from the best down, and then zeros."""
+
+    count: int
+    strengths: Annotated[Array[Small], MAX_GROUPS]
+    owners: Annotated[Array[Small], MAX_GROUPS]
+    sizes: Annotated[Array[Short], BY_FACE]  # while dice are placed: one bit for the size of each group, from 1
 
 
 class Forum(Record):
     count: int
-    faces: Annotated[Array[int], MAX_COUNT + 1]
-    owners: Annotated[Array[int], MAX_COUNT + 1]
+    faces: Annotated[Array[Small], MAX_COUNT + 1]
+    owners: Annotated[Array[Small], MAX_COUNT + 1]
 
 
 class Offer(Record):
     """The face-up tiles of one sort."""
 
     count: int
-    tiles: Annotated[Array[int], MAX_COUNT]
+    tiles: Annotated[Array[Short], MAX_COUNT]
 
 
 class AleaPosition(Position):
@@ -216,13 +242,17 @@ class AleaPosition(Position):
     top_bidder: int
     roll: Annotated[Array[int], BY_FACE]
     marked: Annotated[Array[int], BY_FACE]
+    castrum: Castrum
     forum: Forum
     provinces: Offer
     patricians: Offer
     province_supply: Annotated[Array[Small], MAX_PROVINCES]
     patrician_supply: Annotated[Array[Small], MAX_PATRICIANS]
-    fortuna_supply: Annotated[Array[int], MAX_COUNT]
-    deck: Annotated[Array[int], KINDS]
+    # By tile: 1 + the seat that took it, or 0. Identical provinces take the numbers from their shared one on.
+    province_owners: Annotated[Array[Small], MAX_PROVINCES]
+    patrician_owners: Annotated[Array[Small], MAX_PATRICIANS]
+    fortuna_supply: Annotated[Array[Short], MAX_COUNT]
+    deck: Annotated[Array[Short], KINDS]
     num_sittings: int
     sittings: Annotated[Array[Sitting], MAX_COUNT]
     players: Annotated[Array[Player], MAX_PLAYERS]

@@ -2,7 +2,7 @@
 
 from ludarium.authoring import NOBODY, OVER, Array, at, below, draw, emit, kernel, seat_after
 from ludarium.games.alea.rules import awards
-from ludarium.games.alea.rules.placing import legal_placements
+from ludarium.games.alea.rules.placing import legal_placements, new_placements, write_mask
 from ludarium.games.alea.rules.state import (
     BY_FACE,
     CARDS_DRAWN,
@@ -68,9 +68,10 @@ def legal(state: AleaPosition, box: Box, mask: Array[bool]) -> None:
     actions = box.actions
     match state.phase:
         case Phase.PLACE:
-            legal_placements(state, box, state.roll, mask)
-            if state.players[state.seat].estate.tokens:
-                legal_marks(state, box, mask)
+            placements = new_placements()
+            legal_placements(state, box, state.roll, placements)
+            write_mask(placements, mask)
+            legal_marks(state, box, mask)
         case Phase.MARK:
             legal_marks(state, box, mask)
             mask[at(actions.reroll)] = True
@@ -89,8 +90,9 @@ def legal(state: AleaPosition, box: Box, mask: Array[bool]) -> None:
 @kernel
 def legal_marks(state: AleaPosition, box: Box, mask: Array[bool]) -> None:
     """A4."""
+    first, has_token = at(box.actions.mark), state.players[state.seat].estate.tokens > 0
     for face in range(1, BY_FACE):
-        mask[at(box.actions.mark, face - 1)] = state.marked[face] < state.roll[face]
+        mask[first + face - 1] = has_token & (state.marked[face] < state.roll[face])
 
 
 @kernel

@@ -2,9 +2,9 @@
 
 import math
 
-from ludarium.authoring import Array, Record, kernel, place_of
+from ludarium.authoring import Array, Record, count_bits, kernel, place_of
 from ludarium.games.alea.bot.constants import Constants
-from ludarium.games.alea.rules.scoring import count_of, score
+from ludarium.games.alea.rules.scoring import score
 from ludarium.games.alea.rules.state import COLOURS, GREY, MAN, WOMAN, AleaPosition, Box, Card, Estate, Housing
 
 
@@ -59,7 +59,8 @@ def temperature(rounds: float) -> float:
 def measure_estate(estate: Estate, housing: Housing, later: float, out: Traits) -> None:
     patricians = colours = singles = 0
     for colour in range(COLOURS):
-        men, women = count_of(estate.patricians[colour * 2 + MAN]), count_of(estate.patricians[colour * 2 + WOMAN])
+        men = count_bits(estate.patricians[colour * 2 + MAN])
+        women = count_bits(estate.patricians[colour * 2 + WOMAN])
         provinces = estate.provinces[colour]
         patricians += men + women
         colours += provinces > 0

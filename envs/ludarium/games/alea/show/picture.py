@@ -4,10 +4,9 @@ from itertools import product
 
 from ludarium.authoring import OVER, counted, locate, within
 from ludarium.games.alea.encoding.actions import new_dice, set_aside
-from ludarium.games.alea.rules.hidden import tiles_drawn
 from ludarium.games.alea.rules.scoring import open_score, score
 from ludarium.games.alea.rules.state import BY_FACE, CARDS_DRAWN, GREY, AleaPosition, Card, Phase
-from ludarium.games.alea.show.text import COLOUR_NAMES, TASKS, AleaNarrator, numbers_in
+from ludarium.games.alea.show.text import COLOUR_NAMES, TASKS, AleaNarrator, numbers_in, tiles_of
 from ludarium.render import GAP, WIDTH, Painter, Panel, width_of
 from ludarium.render.palette import BRICK, BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
 from ludarium.render.pieces import CARD_BACK, badge, button, card, die, polar, scaled, spread
@@ -169,7 +168,7 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
             badge(panel, x + 36, y, seat)
             _heap(panel, x + 60, y, 15, 48, int(player.temple_dice), seat)
             panel.text(x + 121, y, f"sum {player.temple_sum}", 12.5, bold=bool(seat == state.top_bidder))
-            tiles: list[object] = ["?"] * tiles_drawn(state, box, seat)
+            tiles: list[object] = ["?"] * state.players[seat].tiles_drawn
             if seat == self.seat:
                 tiles = [box.fortuna_value[kind] for kind in numbers_in(player.drawn)]
             for offset, value in zip(spread(len(tiles), 18, 48), tiles, strict=True):
@@ -302,8 +301,8 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
         points = score(state, box, seat) if known else open_score(state, seat)
         panel.text(WIDTH - 14, 20, counted(points, "point"), 15, INK, "end", bold=True)
 
-        tiles = [(self.province, tile) for tile in numbers_in(player.province_tiles)]
-        tiles += [(self.patrician, tile) for tile in numbers_in(player.patrician_tiles)]
+        tiles = [(self.province, tile) for tile in tiles_of(state.province_owners, seat)]
+        tiles += [(self.patrician, tile) for tile in tiles_of(state.patrician_owners, seat)]
         if tiles:
             size, corners = _grid(len(tiles), WIDTH - 24, height - 66, 48)
             for (draw, tile), (x, y) in zip(tiles, corners, strict=True):

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from ludarium.authoring import NOBODY, OVER, Narrator, counted, listing, locate
 from ludarium.games.alea.rules.components import CARD_NAMES, AleaComponents
-from ludarium.games.alea.rules.hidden import is_choosing_card, tiles_drawn, unseen_cards
+from ludarium.games.alea.rules.hidden import is_choosing_card, unseen_cards
 from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW
-from ludarium.games.alea.rules.scoring import card_points, house, new_housing, open_score, score
+from ludarium.games.alea.rules.scoring import card_points, house, new_housing, open_score, score, token_points
 from ludarium.games.alea.rules.state import BY_FACE, CARDS_DRAWN, GREY, AleaPosition, Box, EventKind, Phase
 
 COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "grey")
@@ -38,6 +38,10 @@ def _straight(low: int, length: int) -> str:
 def numbers_in(counts: Iterable[int]) -> list[int]:
     """Each index, as many times as it is counted."""
     return [number for number, count in enumerate(counts) for _ in range(count)]
+
+
+def tiles_of(owners: Iterable[int], seat: int) -> list[int]:
+    return [tile for tile, owner in enumerate(owners) if owner == 1 + seat]
 
 
 def _dice(counts: Iterable[int]) -> str:
@@ -119,7 +123,7 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
     def _buildings(self, state: AleaPosition) -> list[str]:
         players = list(enumerate(state.players[: self.box.num_players]))
         bids = [
-            f"P{seat} {p.temple_dice} dice, sum {p.temple_sum}, {tiles_drawn(state, self.box, seat)} tiles"
+            f"P{seat} {p.temple_dice} dice, sum {p.temple_sum}, {p.tiles_drawn} tiles"
             + " (top)" * bool(seat == state.top_bidder)
             for seat, p in players
             if p.temple_dice
@@ -145,8 +149,8 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
             f"P{seat}: {points}; in hand {player.hand}, "
             f"Latrine {player.latrine}, tokens {estate.tokens}, Senate cards {player.card_count}, "
             f"Fortuna tiles {estate.fortuna_tiles} worth {estate.fortuna_points}",
-            f"  provinces: {listing(map(self.province, numbers_in(player.province_tiles)))}",
-            f"  patricians: {listing(map(self.patrician, numbers_in(player.patrician_tiles)))}",
+            f"  provinces: {listing(map(self.province, tiles_of(state.province_owners, seat)))}",
+            f"  patricians: {listing(map(self.patrician, tiles_of(state.patrician_owners, seat)))}",
         ]
         return [*lines, f"  Senate cards: {_cards(estate.cards)}"] if over else lines
 
@@ -183,9 +187,9 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
     def breakdown(self, state: AleaPosition, seat: int) -> dict[str, int]:
         estate, housing = state.players[seat].estate, new_housing()
         return {
-            "provinces": house(estate, self.box, housing) - housing.housed_value,
+            "provinces": house(estate, self.box, True, housing) - housing.housed_value,
             "patricians": housing.housed_value,
             "fortuna": estate.fortuna_points,
-            "senate": sum(count * card_points(estate, kind) for kind, count in enumerate(estate.cards)),
+            "senate": card_points(estate) + token_points(estate) - estate.tokens // 2,
             "tokens": estate.tokens // 2,
         }
