@@ -142,6 +142,17 @@ def test_the_verdict_is_that_of_the_exact_sign_test(won, lost):
     assert gap.significant == (sign_test(won, lost) < 0.05) == (gap.interval[0] > 0)
 
 
+def test_equals_are_not_told_apart_by_the_company_that_they_drew():
+    """Only `a` sits in a mixed lineup, and it wins there. In all other games the first seat wins."""
+    games = []
+    for lineup in [*schedule.all_lineups(["a", "b", "c"], 4, 0, 0), ("a", "a", "c", "c")]:
+        sitting = schedule.seatings(lineup, range(200))
+        winner = sitting.argmin(axis=2) * (lineup == ("a", "a", "c", "c"))
+        games.append((lineup, sitting, np.arange(4) == winner[..., None]))
+    (gap,) = (gap for gap in analysis_of(games).differences() if (gap.higher, gap.lower) == ("a", "b"))
+    assert gap.difference > 20 and gap.p_value == 1 and gap.interval[0] == 0
+
+
 def test_five_rounds_of_a_circle_are_no_cycle():
     circle = {("rock", "scissors"): 1, ("scissors", "paper"): 1, ("paper", "rock"): 1}
     assert analysis_of(duels(circle, 5)).cycles() == []

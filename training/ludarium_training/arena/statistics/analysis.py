@@ -103,8 +103,7 @@ class Analysis:
         self.anchor = ANCHOR if ANCHOR in self.labels else None
         self._zero = [self.anchor] if self.anchor else list(self.labels)  # those whose mean rating is 0
         self._reached = _reached_by_wins(tallies)
-        self._model = luce.Ratings(tallies, bootstrap, self.anchor)
-        self.rated = self._model.estimates
+        self.rated = luce.Ratings(tallies, bootstrap, self.anchor).estimates
         self.ranked = sorted(entrants, key=lambda entrant: (-round(self.rated[entrant.key].value, 6), entrant.key))
 
     def _tally(self, one: str, rest: str) -> Tally:
@@ -113,9 +112,21 @@ class Analysis:
     def _alone(self, one: str, rest: str) -> Estimate:
         return win_share(self._tally(one, rest), one, self.bootstrap)
 
+    def _leads(self, one: str, other: str) -> Floats:
+        """[groups]: how many more games `one` won than `other`, in the same company.
+
+        A lineup counts only if it was also played with the two exchanged, which a sample of mixed ones may lack.
+        """
+        exchanged = {one: other, other: one}
+        leads = np.zeros(len(self.bootstrap.sizes))
+        for lineup, tally in self.tallies.items():
+            if one in lineup and (mirror := self.tallies.get(tuple(sorted(exchanged.get(key, key) for key in lineup)))):
+                leads += (tally.wins(one) - mirror.wins(other)).sum(axis=1)
+        return leads
+
     def _compared(self, one: str, other: str) -> Comparison:
         at_stake = self.players * sum({one, other} == set(lineup) for lineup in self.tallies)
-        return compared(self.rated[one].minus(self.rated[other]), self._model.leads(one, other), at_stake)
+        return compared(self.rated[one].minus(self.rated[other]), self._leads(one, other), at_stake)
 
     def _unbounded(self, ones: Sequence[str], others: Sequence[str]) -> Unbounded:
         """Of the gap between two mean ratings. The games limit a lead only if a chain of wins comes from behind."""

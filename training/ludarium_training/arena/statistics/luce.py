@@ -31,19 +31,13 @@ def _scatter(values: Floats, places: Seats, size: int) -> Floats:
     return np.bincount(index.ravel(), values.ravel(), len(values) * size).reshape(-1, size).astype(np.float64)
 
 
-def _chances(strengths: Floats, seats: Seats) -> Floats:
-    """[rows, lineups, seats]: of winning."""
-    logits = strengths[:, seats]
-    odds = np.exp(logits - logits.max(axis=2, keepdims=True))
-    chances: Floats = odds / odds.sum(axis=2, keepdims=True)
-    return chances
-
-
 def _newton_step(strengths: Floats, wins: Floats, lineups: Sequence[tuple[Seats, Floats]]) -> Floats:
     agents = wins.shape[1]
     expected, curvature = np.zeros_like(wins), np.zeros((len(wins), agents, agents))
     for seats, games in lineups:
-        chances = _chances(strengths, seats)
+        logits = strengths[:, seats]
+        chances = np.exp(logits - logits.max(axis=2, keepdims=True))
+        chances /= chances.sum(axis=2, keepdims=True)
         expected += _scatter(games[:, :, None] * chances, seats, agents)
         one, other = np.triu_indices(seats.shape[1], 1)
         links = games[:, :, None] * chances[:, :, one] * chances[:, :, other]
@@ -110,16 +104,3 @@ class Ratings:
             imagined = seats.shape[1] * np.array([np.bincount(row, minlength=len(self._keys)) for row in winners])
             wins = bootstrap.weights[rows] @ self._won + bootstrap.imagined[rows, None] * imagined
             yield self._fit(wins, bootstrap.weighted_deals[rows], _REPLICATES_PRIOR * PRIOR_WINS, self._best)
-
-    def leads(self, one: str, other: str) -> Floats:
-        """[groups]: how many more games `one` won than `other`, less what their lineups would give two equals.
-
-        That allowance is 0 unless the mixed lineups are a sample, in which the two meet different company.
-        """
-        pair = [self._keys.index(one), self._keys.index(other)]
-        equal = self._best.copy()
-        equal[:, pair] = equal[:, pair].mean()
-        expected = self._seats.shape[1] * _scatter(_chances(equal, self._seats), self._seats, len(self._keys))
-        surplus = self._won[:, pair] - self._bootstrap.sizes[:, None] * expected[:, pair]
-        leads: Floats = surplus[:, 0] - surplus[:, 1]
-        return leads
