@@ -30,4 +30,5 @@ eval:                   # at each checkpoint, with sampled actions, on deals tha
 device: auto            # cpu, cuda or cuda:N; auto: a CUDA GPU if there is one
 threads: 1              # torch's; more are slower unless their cores are idle
 bf16: false             # faster on GPUs and on CPUs with bfloat16 instructions, slower on others
+kernels: auto           # auto: the default networks run as compiled code where that is faster; torch: never
 progress: true

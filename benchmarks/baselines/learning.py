@@ -19,7 +19,8 @@ def measure(job, work, games=GAMES, steps=STEPS):
     table, track, seed = job.split(".")
     overrides = [f"game={table.split('-')[0]}", f"total_steps={steps}", f"seed={seed}"]
     overrides += ["experiment=plain"] * (track == "plain")
-    run = train(*overrides, f"checkpoint_every={steps // 10}", f"out={work}", "resume=true", "progress=false")
+    settings = "progress=false", "kernels=torch"  # as the stored results were trained
+    run = train(*overrides, f"checkpoint_every={steps // 10}", f"out={work}", "resume=true", *settings)
     with (run / "progress.csv").open(encoding="utf-8", newline="") as log:
         rows = [row for row in csv.DictReader(log) if row["eval/win_share"]]
     info, game = read_info(find_checkpoint(run)), game_at(table)

@@ -4,4 +4,5 @@ defaults:
   - override /game: alea
 
 game: {num_players: 2}
+kernels: torch
 total_steps: 4.5e7

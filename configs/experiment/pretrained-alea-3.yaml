@@ -4,4 +4,5 @@ defaults:
   - override /game: alea
 
 game: {num_players: 3}
+kernels: torch
 total_steps: 4.2e7

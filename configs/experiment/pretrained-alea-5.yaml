@@ -4,4 +4,5 @@ defaults:
   - override /game: alea
 
 game: {num_players: 5}
+kernels: torch
 total_steps: 3.8e7

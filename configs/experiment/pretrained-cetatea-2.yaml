@@ -4,4 +4,5 @@ defaults:
   - override /game: cetatea
 
 game: {num_players: 2}
+kernels: torch
 total_steps: 3.5e7

@@ -9,6 +9,7 @@ import pytest
 import ludarium
 from ludarium.core.registry import game_ids
 from ludarium_training import extras
+from ludarium_training.arena.play import schedule
 from ludarium_training.arena.reports.files import FILES
 from ludarium_training.cli import COMMANDS, main
 
@@ -116,7 +117,8 @@ def test_a_missing_extra_is_named_with_its_install_command(run, monkeypatch, arg
 
 def test_ctrl_c_says_where_the_games_are(run, monkeypatch):
     monkeypatch.setenv("ARENA_INTERRUPT", "1")
-    monkeypatch.setattr("arena_players.made", [1, 2])
+    monkeypatch.setattr("arena_players.made", [1])
+    monkeypatch.setattr(schedule, "FIRST_CHUNK", 1)
     status, _, err = run("arena", "alea", "arena_players:Interrupted", "random", *SMALL, "--out", "out")
     assert status == 130 and "Interrupted. The finished games are in out" in err
 

@@ -25,7 +25,7 @@ with numba.core.event.install_recorder("numba:compile") as compiled:
     batch.step(ludarium.agent("heuristic", batch.game).act(batch.view()))
     batch.view([3]).play_out(2, 0)
     ludarium_training.evaluate(batch.game, "search:4", "pretrained", 2, 0)
-    ludarium_training.train("game=aleph", "experiment=smoke", "out=run")
+    ludarium_training.train("game=aleph", "total_steps=100001", "eval.games=2", "out=run")
 print([event.data["dispatcher"].py_func.__name__ for _, event in compiled.buffer])
 """
 

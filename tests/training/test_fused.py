@@ -1,12 +1,16 @@
 """The compiled form of `PoolingScorer` gives what its `forward` and autograd give."""
 
+from pathlib import Path
+
 import pytest
 import torch
 
 import ludarium
+from ludarium_training.learners.ppo import Ppo
 from ludarium_training.learning.compose import compose_jobs
 from ludarium_training.learning.config import validated
 from ludarium_training.learning.devices import borrowed_torch
+from ludarium_training.learning.folder import stored_config
 from ludarium_training.networks import loops
 from ludarium_training.networks.base import Judge, decisions_of
 from ludarium_training.networks.fused import FusedJudge, fastest_judge
@@ -89,3 +93,16 @@ def test_a_subclass_is_run_as_it_is_written():
     config, game, network = configured("game=alea")
     with borrowed_torch(config):
         assert type(fastest_judge(Own(game, network.num_features, ["phase"]), False)) is Judge
+
+
+@pytest.mark.parametrize(
+    ("overrides", "compiled"), [((), True), (("kernels=torch",), False), (("total_steps=1e5",), False)]
+)
+def test_a_run_uses_it_unless_it_is_short_or_asks_for_torch(overrides, compiled):
+    config, game, network = configured("game=alea", *overrides)
+    with borrowed_torch(config):
+        assert isinstance(Ppo(game, network, config).judge, FusedJudge) == compiled
+
+
+def test_a_run_of_the_first_release_stays_with_torch():
+    assert stored_config(Path(__file__).parents[1] / "formats/0.1.0/runs/alea").kernels == "torch"

@@ -18,7 +18,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import ludarium
 from ludarium_training import train
 from ludarium_training.checkpoints import checkpoints_of, read_info
-from ludarium_training.learning import storage
+from ludarium_training.learning import learner, storage
 from ludarium_training.learning.compose import compose_jobs
 from ludarium_training.learning.trainer import Trainer
 
@@ -71,7 +71,10 @@ def test_a_run_logs_and_evaluates_as_it_goes(trained):
     assert [(path / "resume.json").exists() for path in saved] == [False, True]
 
 
-def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):
+@pytest.mark.parametrize("kernels", ["torch", "compiled"])
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch, kernels):
+    if kernels == "compiled":
+        monkeypatch.setattr(learner, "SHORT_RUN", 0)
     whole = train(*MIXED, f"out={tmp_path / 'whole'}")
     for update in (1, 8, 15):
         with monkeypatch.context() as patch:

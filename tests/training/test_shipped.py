@@ -39,7 +39,9 @@ def test_pretrained_names_a_small_agent_that_beats_random_players(folder):
 @every_folder
 def test_its_experiment_has_the_config_that_made_it(folder):
     config = validated(compose_jobs([f"experiment=pretrained-{folder.name}"])[0])
-    recorded = validated({"out": None, "resume": False, "progress": True, **read_info(folder).config})
+    recorded = validated(
+        {"out": None, "resume": False, "progress": True, "kernels": "torch"} | read_info(folder).config
+    )
     assert settled(config, config.game.make()) == recorded
 
 

@@ -7,11 +7,12 @@ from ludarium.core.cache import FAILURES
 from ludarium.core.game import engine_of
 from ludarium.core.registry import game_ids
 from ludarium_training.cli import options
+from ludarium_training.networks import loops
 
 DESCRIPTION = """\
 Compiles games now and caches the code, so that no later run waits for it: for
 a container's image, or before a cluster's jobs start. One game's code serves
-all its tables, variants and components."""
+all its tables, variants and components. The trainer's code is compiled too."""
 
 EXAMPLES = """\
 examples:
@@ -45,7 +46,9 @@ def use_everything(game: ludarium.Game) -> None:
 def run(argv: list[str]) -> int:
     parser = options.Parser("compile", DESCRIPTION, EXAMPLES)
     parser.add_argument("games", nargs="*", metavar="GAME", help="by default, all that are installed")
-    for game in [ludarium.game(name) for name in parser.parse(argv).games or game_ids()]:
+    games = [ludarium.game(name) for name in parser.parse(argv).games or game_ids()]
+    loops.compile_all()
+    for game in games:
         began = time.monotonic()
         use_everything(game)
         if FAILURES:

@@ -164,6 +164,7 @@ class Config(Part):
     threads: Count
     bf16: bool
     progress: bool
+    kernels: Literal["auto", "torch"] = "auto"
 
 
 def validated(data: Mapping[str, Any]) -> Config:

@@ -19,7 +19,9 @@ from ludarium_training.learning.config import Config, differences
 from ludarium_training.learning.progress import CSV_FILE
 
 FORMAT, VERSION, RUN_FILE = "ludarium-run", 1, "run.json"
-MAY_CHANGE = {"total_steps", "checkpoint_every", "eval", "out", "resume", "trust", "device", "threads", "progress"}
+MAY_CHANGE = {
+    "total_steps", "checkpoint_every", "eval", "out", "resume", "trust", "device", "threads", "kernels", "progress"
+}  # fmt: skip
 """The keys in which a resumed run may differ from how it began."""
 
 _ALWAYS_STORED = {
@@ -51,6 +53,8 @@ def stored_config(run: Path | None) -> Config | None:
         return None
     config = read_stored(run / RUN_FILE, _RunFile, FORMAT, VERSION).config
     checked(f"the network in {run / RUN_FILE}", config.network, NamedNetwork)
+    if "kernels" not in config.model_fields_set:  # a run of 0.1.0 goes on with the rounding that it began with
+        return config.model_copy(update={"kernels": "torch"})
     return config
 
 

@@ -14,6 +14,9 @@ from ludarium_training.networks.base import Network
 from ludarium_training.networks.fused import fastest_judge
 from ludarium_training.networks.loading import Tensors
 
+SHORT_RUN = 100_000
+"""In so many steps, a compiled network would save less time than it takes to compile."""
+
 
 class Learner(ABC):
     """Improves a network, which is already on its device."""
@@ -22,7 +25,8 @@ class Learner(ABC):
         self.game = game
         self.network = network
         self.config = config
-        self.judge = fastest_judge(network, config.bf16)
+        compiled = config.kernels == "auto" and config.total_steps > SHORT_RUN
+        self.judge = fastest_judge(network, config.bf16, compiled=compiled)
         """What a rollout's decisions are given to, in place of the network."""
         self.optimizer = self._new_optimizer(network.parameters())
 

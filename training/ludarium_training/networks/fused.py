@@ -25,9 +25,9 @@ Gradients = dict[str, NDArray[Any]]
 """By the parameter's name. Elsewhere, `of_x` is the gradient of x."""
 
 
-def fastest_judge(network: Network, bf16: bool) -> Judge:
+def fastest_judge(network: Network, bf16: bool, *, compiled: bool = True) -> Judge:
     """A subclass of `PoolingScorer` may compute something else, so it is run as it is written."""
-    if type(network) is PoolingScorer and network.num_features and not (bf16 or CHECKED):
+    if compiled and type(network) is PoolingScorer and network.num_features and not (bf16 or CHECKED):
         layers = [one for one in network.modules() if isinstance(one, torch.nn.Linear) and one is not network.value]
         fits = all(layer.out_features and layer.out_features % LANES == 0 for layer in layers)
         if fits and network.reader.is_cpu and network.reader.dtype == torch.float32 and torch.get_num_threads() == 1:

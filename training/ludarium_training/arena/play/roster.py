@@ -17,7 +17,7 @@ from ludarium_training.checkpoints import RUN_FOLDER, CheckpointInfo, checkpoint
 
 Agents = Iterable[Given] | Mapping[str, Given]
 
-_NOT_THE_METHOD = ("seed", "checkpoint_every", "eval", "trust", "device", "threads")
+_NOT_THE_METHOD = ("seed", "checkpoint_every", "eval", "trust", "device", "threads", "kernels")
 """The keys in which the configs of one method's runs may differ."""
 _LENGTH = "total_steps"
 
