@@ -7,7 +7,7 @@ import pytest
 
 import ludarium
 from games.cetatea.cetatea_scene import Scene, cetatea, changed
-from ludarium.games.cetatea.analysis.equilibrium import new_card_game, solve
+from ludarium.games.cetatea.analysis.equilibrium import attack_odds, new_card_game, solve
 from ludarium.games.cetatea.bot.cards import edge, hand_number
 from ludarium.games.cetatea.rules.conflicts import attacker_wins
 
@@ -95,6 +95,17 @@ def test_no_card_gains_against_the_equilibrium(cards):
             held = side.hand >> np.arange(cards) & 1 == 1
             assert mix[held].sum() == pytest.approx(1) and not mix[~held].any()
             assert payoffs[held].max() == pytest.approx(payoffs @ mix, abs=1e-4)
+
+
+@pytest.mark.parametrize("cards", [2, 3, 4, 6, 12])
+def test_the_odds_of_one_card_game_are_those_of_its_equilibrium(cards):
+    box = ludarium.game("cetatea", components=changed(battle_cards=list(range(cards))))._engine.boxes[0]
+    hands = np.random.default_rng(cards).integers(1, 1 << cards, (200, 2))
+    for attack, defence in np.unique(hands, axis=0).tolist():
+        game = new_card_game()
+        game.attacker.hand, game.defender.hand = attack, defence
+        solve(box, game, False)
+        assert attack_odds(box, attack, defence) == pytest.approx(game.odds, abs=1e-6)
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])

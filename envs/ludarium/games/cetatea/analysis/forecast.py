@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from ludarium.authoring import NOBODY, Array, Record, kernel, scratch
-from ludarium.games.cetatea.rules.hands import holds, size_of
+from ludarium.authoring import NOBODY, Array, Record, count_bits, kernel, lowest_bit, natural, scratch
+from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.hidden import unseen_traps
-from ludarium.games.cetatea.rules.state import MAX_CARDS, MAX_PLAYERS, NONE, Box, CetateaPosition, Ends, Phase
+from ludarium.games.cetatea.rules.state import MAX_CARDS, MAX_PLAYERS, NONE, Box, CetateaPosition, Phase
+from ludarium.games.cetatea.rules.time_map import ends_from
 
 
 class Landing(Record):
@@ -24,6 +25,7 @@ class Forecast(Record):
 
     count: int
     landings: Annotated[Array[Landing], MAX_CARDS]
+    marches: Annotated[Array[int], MAX_PLAYERS]  # by seat: the indexes of its moves with steps, as bits
     finisher: int  # who ends the round after these moves, or NOBODY
     pawns: Annotated[Array[int], MAX_PLAYERS]  # after them
     certainty: Annotated[Array[float], MAX_PLAYERS]
@@ -35,12 +37,9 @@ new_forecast = scratch(Forecast)
 @kernel
 def trap_chance(state: CetateaPosition, observer: int, seat: int, trap: int) -> float:
     """The chance that a seat holds a trap. Nothing is read into its passes."""
-    if trap == NONE:
-        return 0.0
-    if seat == observer:
-        return 1.0 * holds(state.players[seat].traps, trap)
-    unseen = unseen_traps(state, observer)
-    return size_of(state.players[seat].traps) / size_of(unseen) if holds(unseen, trap) else 0.0
+    hand = state.players[seat].traps
+    possible = hand if seat == observer else unseen_traps(state, observer)
+    return count_bits(hand) / max(1, count_bits(possible)) * holds(2 * int(possible), trap + 1)  # so never `NONE`
 
 
 @kernel
@@ -66,8 +65,9 @@ def add_landing(
     state: CetateaPosition, box: Box, observer: int, forecast: Forecast, seat: int, steps: int, square: int
 ) -> None:
     """Appends a move that ends on this square."""
-    landing = forecast.landings[forecast.count]
+    landing, seat, square = forecast.landings[natural(forecast.count)], natural(seat), natural(square)
     met = pawn_ahead(box, forecast, seat, square)
+    forecast.marches[seat] |= int(steps > 0) << forecast.count
     forecast.count += 1
     forecast.pawns[seat] = square
     landing.seat, landing.steps, landing.square = seat, steps, square
@@ -75,8 +75,8 @@ def add_landing(
     holder = state.holder[square]
     if landing.meets:
         forecast.certainty[met] /= 2
-    if landing.meets or (box.squares[square].is_objective and holder != NOBODY and holder != seat):
-        forecast.certainty[seat] /= 2
+    duels = landing.meets | box.squares[square].is_objective & (holder != NOBODY) & (holder != seat)
+    forecast.certainty[seat] *= 1 - duels / 2
     if not landing.meets:
         landing.trap = forecast.certainty[seat] * trap_chance(state, observer, seat, box.squares[square].trap)
 
@@ -102,31 +102,34 @@ def foresee(state: CetateaPosition, box: Box, observer: int, forecast: Forecast)
 @kernel
 def next_march(forecast: Forecast, seat: int, first: int) -> int:
     """The index of this seat's first known march from `first` on, or else the number of known moves."""
-    for index in range(first, forecast.count):
-        if forecast.landings[index].seat == seat and forecast.landings[index].steps:
-            return index
-    return forecast.count
+    return min(forecast.count, first + lowest_bit(forecast.marches[natural(seat)] >> first))
 
 
 @kernel
-def known_ends(box: Box, forecast: Forecast, index: int, place: int) -> Ends:
+def known_steps(forecast: Forecast, index: int) -> int:
+    return natural(forecast.landings[natural(index)].steps if index < forecast.count else 0)
+
+
+@kernel
+def known_ends(box: Box, forecast: Forecast, index: int, place: int) -> int:
     """Where the march of a known move may end, from this place: nowhere, if there is no such move."""
-    return box.places[place].marches[forecast.landings[index].steps if index < forecast.count else 0]
+    return ends_from(box, place, known_steps(forecast, index))
 
 
 @kernel
-def may_lose_by(state: CetateaPosition, box: Box, steps: int) -> bool:
-    """C5. Whether a face-down main card beats the one that is up by so many steps."""
-    for card in range(state.card_up, box.main_cards):
-        if holds(state.unturned, card) and box.main_value[card] - box.main_value[state.card_up] == steps:
-            return True
-    return False
+def possible_losses(state: CetateaPosition, box: Box) -> int:
+    """C5. The numbers of steps, as bits, by which a face-down main card may beat the one that is up."""
+    losses, higher = 0, state.unturned >> state.card_up << state.card_up
+    while higher:
+        card, higher = lowest_bit(higher), higher & higher - 1
+        losses |= 1 << box.main_value[card] - box.main_value[state.card_up]
+    return losses
 
 
 @kernel
 def chance_to_be_last(state: CetateaPosition, box: Box, attacked: int, seat: int) -> float:
     """Roughly, that a seat turns up the chain's last card, which is in one duel where the others are in two."""
-    left, total = size_of(state.unturned) - 1, 0
+    left, total = count_bits(state.unturned) - 1, 0
     for other in range(box.num_players):
         cards = state.players[other].face_down - (other == attacked)
         if 2 * cards > left or (left == 2 and other == attacked and cards):

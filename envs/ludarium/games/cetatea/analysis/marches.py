@@ -4,9 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from ludarium.authoring import NOBODY, Array, Record, assign, inlined, kernel, scratch
-from ludarium.games.cetatea.rules.hands import holds
-from ludarium.games.cetatea.rules.state import LYING, MAX_PLAYERS, NONE, Box, CetateaPosition
+from ludarium.authoring import NOBODY, Array, Record, assign, inlined, kernel, natural, scratch
+from ludarium.games.cetatea.rules.state import LYING, MAX_PLAYERS, NONE, Bits, Box, CetateaPosition
 
 
 class Soldier(Record):
@@ -16,7 +15,7 @@ class Soldier(Record):
 
 
 class MapState(Record):
-    lying: Annotated[int, np.int64]  # the treasures, as bits
+    lying: Bits  # the treasures
     soldiers: Annotated[Array[Soldier], MAX_PLAYERS]
 
 
@@ -48,16 +47,25 @@ def rival_on(box: Box, sketch: MapState, seat: int, place: int) -> int:
 
 
 @kernel
+def rivals_places(box: Box, sketch: MapState, seat: int) -> int:
+    """The places, as bits, on which there is a `rival_on`."""
+    places = np.int64(0)
+    for other in range(box.num_players):
+        places |= np.int64(other != seat) << sketch.soldiers[other].place
+    return int(places & ~(np.int64(1) << box.start))
+
+
+@inlined
 def arrive(box: Box, soldier: Soldier, place: int, lying: int) -> int:
     """C7, with no rival there. Returns the treasures that are left lying."""
     soldier.place = place
-    treasure = int(box.places[place].treasure)
+    site = box.places[natural(place)]
     if place == box.exit:
         soldier.points += soldier.load
         soldier.place, soldier.load = box.start, 0
-    elif treasure != NONE and holds(lying, treasure):
-        soldier.load += box.treasure_value[treasure]
-        lying ^= 1 << treasure
+    elif lying & site.treasure_bit:
+        soldier.load += box.treasure_value[natural(site.treasure)]
+        lying ^= site.treasure_bit
     return lying
 
 

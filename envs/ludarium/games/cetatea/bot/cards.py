@@ -11,10 +11,9 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.authoring import Array, Record, kernel, scratch
+from ludarium.authoring import Array, Record, count_bits, kernel, lowest_bit, natural, scratch
 from ludarium.games.cetatea.analysis.equilibrium import CardGame
 from ludarium.games.cetatea.rules.conflicts import hand_without
-from ludarium.games.cetatea.rules.hands import holds, size_of
 from ludarium.games.cetatea.rules.state import MAX_CARDS, Box, CetateaPosition
 
 EDGES_FILE = Path(__file__).with_name("cards.json")
@@ -50,7 +49,7 @@ new_remainders = scratch(Remainders)
 @kernel
 def spare_cards(box: Box, hand: int) -> int:
     """In a larger set, the lowest card and the four highest keep their roles. The others all count as the 2."""
-    return size_of(hand >> 1 & (1 << max(0, box.battle_cards - 5)) - 1)
+    return count_bits(hand >> 1 & (1 << max(0, box.battle_cards - 5)) - 1)
 
 
 @kernel
@@ -64,23 +63,24 @@ def hand_number(box: Box, hand: int) -> int:
 @kernel
 def edge(box: Box, number: int, other: int) -> float:
     """What one numbered hand wins from another, in average stakes."""
-    return 0.01 * int(EDGES[min(box.num_players - 2, len(PLAYER_COUNTS) - 1), number, other])
+    return 0.01 * int(EDGES[natural(min(box.num_players - 2, len(PLAYER_COUNTS) - 1)), natural(number), natural(other)])
 
 
 @kernel
 def weigh_remainders(state: CetateaPosition, box: Box, seat: int, rival: int, out: Remainders) -> None:
     """Of two cards that count alike, the lower is the better one to spend."""
-    hand = state.players[seat].battle_cards
+    hand = cards = state.players[seat].battle_cards
     number, spares = hand_number(box, hand), max(1, spare_cards(box, hand))
-    for card in range(box.battle_cards):
-        if holds(hand, card):
-            left = hand_without(box, hand, card)
-            out.hands[card] = hand_number(box, left)
-            out.gains[card] = SPARE_CARD * (max(1, spare_cards(box, left)) - spares) - card / 1000
-            for third in range(box.num_players):
-                if third != seat and third != rival:
-                    theirs = hand_number(box, state.players[third].battle_cards)
-                    out.gains[card] += edge(box, out.hands[card], theirs) - edge(box, number, theirs)
+    while cards:
+        card, cards = lowest_bit(cards), cards & cards - 1
+        left = hand_without(box, hand, card)
+        out.hands[card] = hand_number(box, left)
+        out.gains[card] = SPARE_CARD * (max(1, spare_cards(box, left)) - spares) - card / 1000
+        thirds = (1 << box.num_players) - 1 ^ 1 << seat ^ 1 << rival
+        while thirds:
+            third, thirds = lowest_bit(thirds), thirds & thirds - 1
+            theirs = hand_number(box, state.players[third].battle_cards)
+            out.gains[card] += edge(box, out.hands[card], theirs) - edge(box, number, theirs)
 
 
 @kernel
@@ -91,12 +91,13 @@ def weigh_cards(
     attack, defence = new_remainders(), new_remainders()
     weigh_remainders(state, box, attacker, defender, attack)
     weigh_remainders(state, box, defender, attacker, defence)
-    first = game.attacker.hand = state.players[attacker].battle_cards
-    second = game.defender.hand = state.players[defender].battle_cards
-    before = edge(box, hand_number(box, first), hand_number(box, second))
-    for card in range(box.battle_cards):
-        for reply in range(box.battle_cards):
-            if holds(first, card) and holds(second, reply):
-                between = (scale + defence_scale) / 2 * (edge(box, attack.hands[card], defence.hands[reply]) - before)
-                besides = scale * attack.gains[card] - defence_scale * defence.gains[reply]
-                game.bonus[card][reply] = between + besides
+    cards = game.attacker.hand = state.players[attacker].battle_cards
+    game.defender.hand = state.players[defender].battle_cards
+    before = edge(box, hand_number(box, cards), hand_number(box, game.defender.hand))
+    while cards:
+        card, cards, replies = lowest_bit(cards), cards & cards - 1, game.defender.hand
+        while replies:
+            reply, replies = lowest_bit(replies), replies & replies - 1
+            between = (scale + defence_scale) / 2 * (edge(box, attack.hands[card], defence.hands[reply]) - before)
+            besides = scale * attack.gains[card] - defence_scale * defence.gains[reply]
+            game.bonus[card][reply] = between + besides

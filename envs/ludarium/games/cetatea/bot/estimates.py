@@ -3,17 +3,26 @@
 import math
 from typing import Annotated
 
-import numpy as np
-
-from ludarium.authoring import NOBODY, Array, Record, assign, kernel, scratch
+from ludarium.authoring import NOBODY, Array, Record, Small, assign, clear, kernel, lowest_bit, natural, scratch
 from ludarium.games.cetatea.analysis.forecast import Forecast, foresee, trap_chance
 from ludarium.games.cetatea.analysis.marches import MapState, read_map
 from ludarium.games.cetatea.bot.constants import Constants
 from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.scoring import score
-from ludarium.games.cetatea.rules.state import MAX_PLACES, MAX_PLAYERS, MOVES_AHEAD, NONE, Box, CetateaPosition
+from ludarium.games.cetatea.rules.state import (
+    MAX_PLACES,
+    MAX_PLAYERS,
+    MOVES_AHEAD,
+    NONE,
+    Bits,
+    Box,
+    CetateaPosition,
+    Double,
+)
 
 TRAPS_IN_SIGHT = 8  # squares
+AT_ONCE = 8  # places or marches, which the processor can work on together
+COLUMNS = MAX_PLACES + AT_ONCE
 ByPlace = Annotated[Array[float], MAX_PLACES]
 
 
@@ -25,12 +34,24 @@ class ByMoves(Record):
     of: Annotated[Array[float], MOVES_AHEAD + 2]
 
 
+class Places(Record):
+    of: Annotated[Array[float], AT_ONCE]
+
+
 class Fight(Record):
     """A Card Game on the time map between two seats' present hands. It is solved when first needed."""
 
-    solved: bool
+    stake: Double  # what it was solved for: the points at stake, and the average stake of later Card Games
+    average_stake: float
     odds: float  # the attacker's
     gain: float  # the points that the attacker gains, and the defender loses, by the cards that are spent
+
+
+class Glances(Record):
+    """Room to judge the marches of one move together. Each has a column, and one more if it may lose a Card Game."""
+
+    of: Annotated[Array[Annotated[Array[Double], COLUMNS]], MAX_PLAYERS]  # by seat: points, and then values
+    place: Annotated[Array[Small], MAX_PLACES]
 
 
 class Estimates(Record):
@@ -44,12 +65,16 @@ class Estimates(Record):
     average_stake: float  # of later Card Games, in points
     prize: float  # for a Card Game won on the time map
     lasts: Annotated[Array[float], 2 * MOVES_AHEAD + 1]  # the chance that a seat has so many more moves
+    solved: Bits  # the fights that are up to date
     fights: Annotated[Array[Fight], MAX_PLAYERS * MAX_PLAYERS]  # by attacker and defender
     escape: Annotated[Array[ByPlace], MAX_PLAYERS]  # by seat: the share of a load that is saved from there
     fetch: Annotated[Array[ByPlace], MAX_PLACES]  # by treasure: the same, if that is fetched first
+    hunted: int  # the seats against which all fights are
+    glances: Glances
 
 
 new_by_seat, new_by_moves, new_estimates = scratch(BySeat), scratch(ByMoves), scratch(Estimates)
+new_places = scratch(Places)
 
 
 @kernel
@@ -88,11 +113,11 @@ def estimate_round(state: CetateaPosition, box: Box, constants: Constants, out: 
 @kernel
 def passes_to_come(state: CetateaPosition, box: Box, square: int) -> float:
     """How often the pawns of others than its holder will yet go by a square."""
-    count = 0.0
-    for seat in range(box.num_players):
-        if seat != state.holder[square]:
-            count += box.rounds - 1 - state.round + (state.players[seat].pawn < square)
-    return count
+    count, others = 0, (1 << box.num_players) - 1 & ~(1 << state.holder[natural(square)] + 1 >> 1)
+    while others:
+        seat, others = lowest_bit(others), others & others - 1
+        count += box.rounds - 1 - state.round + (state.players[seat].pawn < square)
+    return float(count)
 
 
 @kernel
@@ -150,10 +175,16 @@ def credit_landing(
 @kernel
 def value_of_reaching(box: Box, goal: int, values: ByMoves, out: ByPlace) -> None:
     """What getting to a goal is worth from each place, given what it is worth after each number of moves."""
+    chances, weights = box.places[goal].chance, new_by_moves().of
     for moves in range(1, MOVES_AHEAD + 1):
-        weight, chances = np.float32(values.of[moves] - values.of[moves + 1]), box.places[goal].chance[moves]
-        for place in range(box.num_places):
-            out[place] += weight * chances[place]  # type: ignore[assignment]
+        weights[moves] = values.of[moves] - values.of[moves + 1]
+    for first in range(0, box.num_places, AT_ONCE):
+        totals = new_places().of
+        for moves in range(1, MOVES_AHEAD + 1):
+            for place in range(AT_ONCE):
+                totals[place] += weights[moves] * chances[moves][natural(first + place)]
+        for place in range(AT_ONCE):
+            out[natural(first + place)] = totals[place]
 
 
 @kernel
@@ -164,7 +195,7 @@ def estimate_escapes(state: CetateaPosition, box: Box, constants: Constants, obs
     for seat in range(box.num_players):
         pawn = out.forecast.pawns[seat]
         for square in range(pawn + 1, min(pawn + TRAPS_IN_SIGHT, box.last_square) + 1):
-            traps[seat] += trap_chance(state, observer, seat, box.squares[square].trap) / TRAPS_IN_SIGHT
+            traps[seat] += trap_chance(state, observer, seat, box.squares[natural(square)].trap) / TRAPS_IN_SIGHT
         all_traps += traps[seat]
     for seat in range(box.num_players):
         survival = math.exp(-abs(constants.hazard) - abs(constants.trap_hazard) * (all_traps - traps[seat]))
@@ -196,8 +227,13 @@ def estimate_fetches(box: Box, constants: Constants, survival: float, out: Estim
 
 @kernel
 def estimate(state: CetateaPosition, box: Box, constants: Constants, observer: int, out: Estimates) -> None:
-    """Fills in blank estimates from what `observer` knows. `NOBODY` knows only what every seat does."""
+    """From what `observer` knows. `NOBODY` knows only what every seat does.
+
+    `out` is blank, or holds the estimates of a position with the same battle cards, whose fights may serve again.
+    """
     assign(out.constants, constants)
+    clear(out.forecast)
+    out.solved = out.hunted = 0
     foresee(state, box, observer, out.forecast)
     read_map(state, box, out.sketch)
     soldiers = out.sketch.soldiers

@@ -7,19 +7,33 @@ from typing import Annotated
 
 import numpy as np
 
-from ludarium.authoring import NOBODY, Array, Record, Stream, assign, kernel, scratch, uniform
+from ludarium.authoring import NOBODY, Array, Record, Stream, assign, count_bits, kernel, scratch, uniform
 from ludarium.games.cetatea.analysis.effort import MAX_WORK, Effort, allow, new_effort, next_index
-from ludarium.games.cetatea.analysis.equilibrium import CardGame, Double, new_card_game, solve
-from ludarium.games.cetatea.analysis.forecast import Landing, chance_to_be_last, landing_square, may_lose_by
+from ludarium.games.cetatea.analysis.equilibrium import CardGame, new_card_game, solve
+from ludarium.games.cetatea.analysis.forecast import (
+    Landing,
+    chance_to_be_last,
+    foresee,
+    landing_square,
+    possible_losses,
+)
 from ludarium.games.cetatea.analysis.marches import new_map
 from ludarium.games.cetatea.bot.cards import weigh_cards
 from ludarium.games.cetatea.bot.constants import Constants
-from ludarium.games.cetatea.bot.estimates import BySeat, Estimates, credit_landing, estimate, new_by_seat, new_estimates
+from ludarium.games.cetatea.bot.estimates import (
+    BySeat,
+    Estimates,
+    credit_landing,
+    estimate,
+    estimate_round,
+    new_by_seat,
+    new_estimates,
+)
 from ludarium.games.cetatea.bot.lookahead import DEPTH, Level, look_ahead, new_level, new_option, shortlist, try_march
 from ludarium.games.cetatea.encoding.actions import target_of
 from ludarium.games.cetatea.rules import conflicts, time_map
-from ludarium.games.cetatea.rules.hands import size_of
-from ludarium.games.cetatea.rules.state import MAX_PLACES, MAX_STEPS, NONE, Box, CetateaPosition, Phase
+from ludarium.games.cetatea.rules.hands import holds
+from ludarium.games.cetatea.rules.state import MAX_PLACES, MAX_STEPS, NONE, Box, CetateaPosition, Double, Phase
 
 STAKE_DEPTH = 3  # the moves looked at to judge what a Card Game is for
 LEAST_STAKE = 1.0  # points
@@ -44,9 +58,11 @@ def value_of_march(state: CetateaPosition, box: Box, estimates: Estimates, effor
 
 
 @kernel
-def value_of_trial(state: CetateaPosition, box: Box, constants: Constants, effort: Effort, action: int) -> float:
+def value_of_trial(
+    state: CetateaPosition, box: Box, constants: Constants, estimates: Estimates, effort: Effort, action: int
+) -> float:
     """A seal, a retake or a trap, tried on a copy. An opponent who may retake a gate is taken to do so."""
-    trial, estimates, values = new_position(), new_estimates(), new_by_seat()
+    trial, values = new_position(), new_by_seat()
     assign(trial, state)
     price = np.float32(0)  # as precise as the points
     if state.phase == Phase.SEAL:
@@ -76,7 +92,7 @@ def rate_actions(
         if state.phase == Phase.MARCH:
             out.of[index] = value_of_march(state, box, estimates, effort, actions[index] - box.actions.march.start)
         else:
-            out.of[index] = value_of_trial(state, box, constants, effort, actions[index])
+            out.of[index] = value_of_trial(state, box, constants, estimates, effort, actions[index])
         index = next_index(effort, index)
     return effort.work
 
@@ -99,9 +115,10 @@ def in_points(estimates: Estimates, difference: float, value: float) -> float:
 
 @kernel
 def values_after_card_game(
-    state: CetateaPosition, box: Box, constants: Constants, effort: Effort, winner: int, prize: float, out: BySeat
-) -> None:
-    trial, estimates = new_position(), new_estimates()
+    state: CetateaPosition, box: Box, constants: Constants, estimates: Estimates, effort: Effort, winner: int,
+    prize: float, out: BySeat,
+) -> None:  # fmt: skip
+    trial = new_position()
     assign(trial, state)
     if state.gate == NONE:
         time_map.rout(trial, box, winner, state.rival if winner == state.mover else state.mover)
@@ -118,14 +135,15 @@ def values_after_card_game(
 def solve_card_game(state: CetateaPosition, box: Box, constants: Constants, game: CardGame) -> None:
     """Both mixes. They depend only on what every seat knows, so they are one equilibrium and give nothing away."""
     attacker, defender = state.mover, state.rival
-    estimates, effort, won, lost = new_estimates(), new_effort(), new_by_seat(), new_by_seat()
-    estimate(state, box, constants, NOBODY, estimates)
+    estimates, after, effort, won, lost = new_estimates(), new_estimates(), new_effort(), new_by_seat(), new_by_seat()
+    foresee(state, box, NOBODY, estimates.forecast)
+    estimate_round(state, box, constants, estimates)
     prize = estimates.prize if state.gate == NONE else box.points.card_game
     allow(effort, STAKE_DEPTH if state.gate == NONE else 0, MAX_WORK, 2)
     loses = 0
     while loses < 2:
         winner = defender if loses else attacker
-        values_after_card_game(state, box, constants, effort, winner, prize, lost if loses else won)
+        values_after_card_game(state, box, constants, after, effort, winner, prize, lost if loses else won)
         loses = next_index(effort, loses)
     attack_scale = scale_of_hands(estimates, won.of[attacker], lost.of[attacker])
     defence_scale = scale_of_hands(estimates, lost.of[defender], won.of[defender])
@@ -165,7 +183,7 @@ def value_of_move(state: CetateaPosition, box: Box, estimates: Estimates, seat: 
     else:
         sketch.soldiers[seat].points += constants.finish * box.points.finish / 2
     shortlist(state, box, estimates, sketch, landing, 1, level)
-    return level.options[0].values.of[state.seat]
+    return level.choices[0].values.of[state.seat]
 
 
 @kernel
@@ -174,8 +192,11 @@ def rate_attacks(state: CetateaPosition, box: Box, actions: Array[int], constant
     estimates, level = new_estimates(), new_level()
     estimate(state, box, constants, state.seat, estimates)
     for index in range(estimates.forecast.count):  # the moves won so far, each as it most likely goes
-        shortlist(state, box, estimates, estimates.sketch, estimates.forecast.landings[index], 1, level)
-        assign(estimates.sketch, level.options[0].won if level.options[0].odds > 0.5 else level.options[0].lost)
+        landing, option = estimates.forecast.landings[index], level.option
+        shortlist(state, box, estimates, estimates.sketch, landing, 1, level)
+        try_march(state, box, estimates, estimates.sketch, landing, level.choices[0].place, option)
+        assign(estimates.sketch, option.won if option.odds > 0.5 else option.lost)
+    losses = possible_losses(state, box)
     before, average, against_card_up = new_by_seat(), new_by_seat().of, new_by_seat().of
     look_ahead(state, box, estimates, estimates.sketch, 0, new_effort(), before)
     for seat in range(box.num_players):
@@ -183,8 +204,8 @@ def rate_attacks(state: CetateaPosition, box: Box, actions: Array[int], constant
             if box.step_chance[steps]:
                 gain = value_of_move(state, box, estimates, seat, steps, level) - before.of[state.seat]
                 average[seat] += gain * box.step_chance[steps] / 2
-                if may_lose_by(state, box, steps):
-                    against_card_up[seat] += gain / size_of(state.unturned)
+                if holds(losses, steps):
+                    against_card_up[seat] += gain / count_bits(state.unturned)
     for index in range(len(actions)):
         opponent = target_of(state, box, actions[index])
         out.of[index] = against_card_up[opponent] - average[opponent]
@@ -200,8 +221,14 @@ def wants_duel_bonus(state: CetateaPosition, box: Box, constants: Constants) -> 
 
 
 @kernel
+def draws(state: CetateaPosition, box: Box, actions: Array[int], constants: Constants) -> int:
+    """Only a battle card is left to chance."""
+    return int(state.phase == Phase.LAY or state.phase == Phase.ANSWER)
+
+
+@kernel
 def choose(state: CetateaPosition, box: Box, actions: Array[int], constants: Constants, stream: Stream) -> int:
-    if state.phase == Phase.LAY or state.phase == Phase.ANSWER:
+    if draws(state, box, actions, constants):
         game = new_card_game()
         solve_card_game(state, box, constants, game)
         return draw_card(state, box, actions, game, stream)

@@ -1,6 +1,6 @@
 """The action numbers, block by block, and the rule that each one calls."""
 
-from ludarium.authoring import NOBODY, Array, Block, kernel, seat_after
+from ludarium.authoring import NOBODY, Array, Block, kernel, natural, seat_after
 from ludarium.games.cetatea.rules import chain, conflicts, time_map, turns
 from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.state import Box, CetateaPosition, Phase
@@ -32,14 +32,14 @@ def legal(state: CetateaPosition, box: Box, mask: Array[bool]) -> None:
     match state.phase:
         case Phase.MARCH:
             ends = time_map.march_ends(state, box)
-            for index in range(ends.count):
-                mask[actions.march.start + ends.places[index]] = True
+            for place in range(box.num_places):
+                mask[natural(actions.march.start) + place] = holds(ends, place)
         case Phase.ATTACK:
             for action in range(actions.attack.start, actions.attack.start + box.num_players - 1):
                 mask[action] = chain.may_attack(state, box, target_of(state, box, action))
         case Phase.LAY | Phase.ANSWER:
             for card in range(box.battle_cards):
-                mask[actions.card.start + card] = holds(player.battle_cards, card)
+                mask[natural(actions.card.start) + card] = holds(player.battle_cards, card)
         case Phase.SEAL:
             for gate in range(box.gates):
                 mask[actions.seal.start + gate] = True

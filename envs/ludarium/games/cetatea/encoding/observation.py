@@ -1,13 +1,29 @@
 """What one seat knows, as numbers."""
 
+import numpy as np
+
 from ludarium import authoring
-from ludarium.authoring import NOBODY, OVER, Array, Block, at, inlined, kernel, natural, place_of, seat_after
-from ludarium.games.cetatea.rules.hands import lowest_of, size_of
+from ludarium.authoring import (
+    NOBODY,
+    OVER,
+    Array,
+    Block,
+    Span,
+    at,
+    count_bits,
+    inlined,
+    kernel,
+    natural,
+    place_of,
+    seat_after,
+)
 from ludarium.games.cetatea.rules.hidden import unseen_traps
 from ludarium.games.cetatea.rules.scoring import score
-from ludarium.games.cetatea.rules.state import DECISIONS, NONE, SAVED, Box, CetateaPosition, Phase
+from ludarium.games.cetatea.rules.state import DECISIONS, MAX_PLAYERS, NONE, SAVED, Box, CetateaPosition, Phase
 
 ROUNDS_SHOWN = 3
+MOST_SEALS = int(2 * authoring.OBSERVATION_BOUND)
+FOUR_CARDS = (np.arange(16)[:, None] >> np.arange(4) & 1).astype(np.float32)  # by hand: 1 for each card in it
 
 
 def blocks(box: Box) -> dict[str, Block]:
@@ -53,10 +69,34 @@ def bounded(value: float) -> float:
 
 
 @kernel
-def show_hand(hand: int, first: int, out: Array[float]) -> None:
-    while hand:
-        out[natural(first + lowest_of(hand))] = 1
-        hand &= hand - 1
+def sixteenths(number: int) -> float:
+    """In single precision, which saves a conversion."""
+    return np.float32(number) * np.float32(1 / 16)  # type: ignore[return-value]
+
+
+@inlined
+def show_hand(hand: int, cell: int, cards: int, out: Array[float]) -> None:
+    """Four cards at a time. A loop over only those in hand would end where the processor cannot foresee it."""
+    stop = cell + cards
+    while cell + 4 <= stop:
+        for card in range(4):
+            out[natural(cell) + card] = FOUR_CARDS[hand & 15, card]
+        hand, cell = hand >> 4, cell + 4
+    for card in range(3):
+        if card < cards & 3:
+            out[natural(cell) + card] = FOUR_CARDS[hand & 15, card]
+
+
+@inlined
+def show_holders(
+    state: CetateaPosition, box: Box, seat: int, squares: Array[int], span: Span, out: Array[float]
+) -> None:
+    """The loops here use `while`, since a `for` would be compiled to scatter instructions, which are slower."""
+    index, row = 0, at(span)
+    while row != span.stop:
+        holder = state.holder[natural(squares[natural(index)])]
+        out[natural(row + place_of(box, holder, seat))] = holder != NOBODY
+        index, row = index + 1, row + box.num_players
 
 
 @inlined
@@ -74,63 +114,61 @@ def observe_turn(state: CetateaPosition, box: Box, seat: int, out: Array[float])
     if state.gate != NONE:
         out[at(layout.gate_at_stake, state.gate)] = 1
     if state.phase == Phase.ATTACK:
-        show_hand(state.unturned, layout.unturned.start, out)
+        show_hand(state.unturned, at(layout.unturned), box.main_cards, out)
         out[at(layout.card_up, state.card_up)] = 1
     elif state.phase == Phase.MARCH:
-        out[at(layout.steps, 0)] = state.moves[state.moves_begun - 1].steps / 4
+        out[at(layout.steps, 0)] = state.moves[natural(state.moves_begun - 1)].steps / 4
     for index in range(state.moves_begun, state.moves_won):
-        move = state.moves[index]
+        move = state.moves[natural(index)]
         place = place_of(box, move.seat, seat)
         out[at(layout.moves, index - state.moves_begun, place)] = move.steps / 4
         out[at(layout.pawns, place, 1)] += move.steps / box.last_square
 
 
 @inlined
-def observe_boards(state: CetateaPosition, box: Box, seat: int, out: Array[float]) -> None:
-    layout = box.layout
-    for treasure in range(box.treasures):
-        carrier = state.carrier[treasure]
-        column = place_of(box, carrier, seat) if carrier >= 0 else box.num_players
-        out[at(layout.treasures, treasure, column)] = box.treasure_value[treasure] * (carrier != SAVED) / 16
-    for gate in range(box.gates):
-        holder = state.holder[box.gate_square[gate]]
-        out[at(layout.gates, gate, place_of(box, holder, seat))] = holder != NOBODY
-    for objective in range(box.objectives):
-        holder = state.holder[box.objective_square[objective]]
-        out[at(layout.objectives, objective, place_of(box, holder, seat))] = holder != NOBODY
+def observe_treasures(state: CetateaPosition, box: Box, seat: int, out: Array[float]) -> None:
+    treasure, row = 0, at(box.layout.treasures)
+    while row != box.layout.treasures.stop:
+        carrier, value = state.carrier[natural(treasure)], box.treasure_value[natural(treasure)]
+        column = min(place_of(box, carrier, seat) + (carrier < 0) * 2 * MAX_PLAYERS, box.num_players)
+        out[natural(row + column)] = sixteenths(value * (carrier != SAVED))
+        treasure, row = treasure + 1, row + box.num_players + 1
 
 
 @inlined
 def observe_player(state: CetateaPosition, box: Box, seat: int, place: int, out: Array[float]) -> None:
     """What everyone knows of one seat."""
-    layout, player = box.layout, state.players[seat]
-    out[at(layout.face_down, place)] = player.face_down / 2
-    out[at(layout.pawns, place, 0)] = player.pawn / box.last_square
-    out[at(layout.pawns, place, 1)] += player.pawn / box.last_square
-    out[at(layout.soldiers, place, player.soldier)] = 1
-    out[at(layout.carried, place, 0)] = player.carried / 16
-    out[at(layout.carried, place, 1)] = player.carried / 16 * box.places[box.exit].chance[2][player.soldier]
-    for gate in range(box.gates):
-        out[at(layout.seals, gate, place)] = bounded(player.seals[gate] / 2)
-    cards = at(layout.battle_cards, place)
-    for card in range(box.battle_cards):
-        out[cards + card] = player.battle_cards >> card & 1
-    out[at(layout.trap_counts, place)] = size_of(player.traps) / 4
-    show_hand(player.passed & state.unplayed, layout.traps_passed.start + place * box.traps, out)
+    layout, player = box.layout, state.players[natural(seat)]
+    progress, load = player.pawn / box.last_square, sixteenths(player.carried)
+    out[at(layout.face_down) + place] = sixteenths(8 * player.face_down)
+    out[at(layout.pawns) + 2 * place] = progress
+    out[at(layout.pawns) + 2 * place + 1] += progress
+    out[at(layout.soldiers, place) + natural(player.soldier)] = 1
+    out[at(layout.carried) + 2 * place] = load
+    out[at(layout.carried) + 2 * place + 1] = load * box.places[natural(box.exit)].chance[2][natural(player.soldier)]
+    gate, row = 0, at(layout.seals)
+    while row != layout.seals.stop:
+        out[natural(row + place)] = sixteenths(8 * min(player.seals[natural(gate)], MOST_SEALS))
+        gate, row = gate + 1, row + box.num_players
+    show_hand(player.battle_cards, at(layout.battle_cards, place), box.battle_cards, out)
+    out[at(layout.trap_counts) + place] = sixteenths(4 * count_bits(player.traps))
+    show_hand(player.passed & state.unplayed, at(layout.traps_passed, place), box.traps, out)
 
 
 @inlined
 def observe(state: CetateaPosition, box: Box, seat: int, out: Array[float]) -> None:
-    layout, own_score = box.layout, score(state, box, seat)
+    layout, seat, own_score = box.layout, natural(seat), 0
     observe_turn(state, box, seat, out)
-    observe_boards(state, box, seat, out)
+    observe_treasures(state, box, seat, out)
+    show_holders(state, box, seat, box.gate_square, layout.gates, out)
+    show_holders(state, box, seat, box.objective_square, layout.objectives, out)
     for place in range(box.num_players):
         other = seat_after(box, seat, place)
         observe_player(state, box, other, place, out)
-        out[at(layout.scores, place)] = bounded(
-            (score(state, box, other) - own_score) / 32 if place else own_score / 64
-        )
-    show_hand(state.players[seat].traps, layout.traps.start, out)
-    show_hand(unseen_traps(state, seat), layout.traps_unseen.start, out)
+        lead = score(state, box, other) - own_score
+        out[at(layout.scores) + place] = bounded(lead / 32 if place else lead / 64)
+        own_score = own_score if place else lead
+    show_hand(state.players[seat].traps, at(layout.traps), box.traps, out)
+    show_hand(unseen_traps(state, seat), at(layout.traps_unseen), box.traps, out)
     if state.laid != NONE and state.mover == seat:
         out[at(layout.card_laid, state.laid)] = 1

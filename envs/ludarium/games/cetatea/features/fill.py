@@ -1,11 +1,22 @@
 """The features of each kind of decision. `record.py` says what each number means."""
 
-from ludarium.authoring import NOBODY, Array, assign, kernel, scratch
+from typing import Annotated
+
+import numpy as np
+
+from ludarium.authoring import NOBODY, Array, Record, assign, count_bits, kernel, lowest_bit, natural, scratch
 from ludarium.games.cetatea.analysis.effort import MAX_WORK, allow, next_index
 from ludarium.games.cetatea.analysis.equilibrium import attack_odds, new_card_game, solve
 from ludarium.games.cetatea.analysis.forecast import Forecast, foresee, known_ends, new_forecast, next_march
 from ludarium.games.cetatea.analysis.marches import MapState, make_move, new_map, read_map, rival_on
-from ludarium.games.cetatea.analysis.trips import TRIP_DEPTH, Prospects, explore, new_prospects
+from ludarium.games.cetatea.analysis.trips import (
+    TRIP_DEPTH,
+    Prospects,
+    explore,
+    find_marches,
+    new_marches,
+    new_prospects,
+)
 from ludarium.games.cetatea.encoding.actions import target_of
 from ludarium.games.cetatea.encoding.observation import bounded
 from ludarium.games.cetatea.features.opponent_choice import describe_attacks
@@ -13,24 +24,34 @@ from ludarium.games.cetatea.features.outcome import describe_outcome, new_line, 
 from ludarium.games.cetatea.features.record import Features, Rows
 from ludarium.games.cetatea.features.rollout import Planning, new_planning, roll_out
 from ludarium.games.cetatea.rules.conflicts import attacker_wins, attacker_wins_tie, hand_without, spring_trap
-from ludarium.games.cetatea.rules.hands import holds, size_of
+from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.scoring import score
-from ludarium.games.cetatea.rules.state import NONE, Box, CetateaPosition, Phase
+from ludarium.games.cetatea.rules.state import MAX_PLAYERS, NONE, Box, CetateaPosition, Phase
 
-new_position = scratch(CetateaPosition)
+
+class Known(Record):
+    """What is worked out once for a decision."""
+
+    forecast: Forecast
+    sketch: MapState
+    prospects: Annotated[Array[Prospects], MAX_PLAYERS]  # of each soldier, from where it stands
+
+
+new_position, new_known = scratch(CetateaPosition), scratch(Known)
 
 
 @kernel
 def describe_rollout(
     state: CetateaPosition, box: Box, known: Forecast, planning: Planning, action: int, out: Features
 ) -> None:
-    trial, after, line, outcome = new_position(), new_forecast(), new_line(), new_outcome()
+    line, outcome = new_line(), new_outcome()
     first = NONE
     if state.phase == Phase.MARCH:
         first = action - box.actions.march.start
     elif (state.phase == Phase.LAY or state.phase == Phase.ANSWER) and state.gate == NONE:
         first = state.players[state.rival].soldier  # so that it begins with this Card Game
     elif state.phase == Phase.TRAP and action != box.actions.passing.start:
+        trial, after = new_position(), new_forecast()
         assign(trial, state)
         spring_trap(trial, box, target_of(state, box, action))
         foresee(trial, box, state.seat, after)
@@ -61,11 +82,12 @@ def describe_rollouts(
 
 
 @kernel
-def find_prospects(state: CetateaPosition, box: Box, known: Forecast, seat: int, out: Prospects) -> None:
-    """Those of a seat's soldier from where it stands."""
-    sketch = new_map()
-    read_map(state, box, sketch)
-    explore(box, known, seat, 0, TRIP_DEPTH, sketch.soldiers[seat], sketch.lying, out)
+def find_prospects(box: Box, forecast: Forecast, sketch: MapState, seat: int, since: int, out: Prospects) -> None:
+    """Those of a seat's soldier, with its known marches from the index `since` on."""
+    marches, best = new_marches(), new_prospects()
+    find_marches(forecast, seat, since, TRIP_DEPTH, marches)
+    explore(box, marches, sketch.soldiers[natural(seat)], sketch.lying, best)
+    assign(out, best)
 
 
 @kernel
@@ -75,14 +97,12 @@ def describe_prospects(best: Prospects, out: Features) -> None:
 
 
 @kernel
-def describe_rival(state: CetateaPosition, box: Box, known: Forecast, rival: int, on_map: bool, out: Features) -> None:
+def describe_rival(state: CetateaPosition, box: Box, known: Known, rival: int, on_map: bool, out: Features) -> None:
     """The opponent whom an action concerns. `on_map` says whether its treasure is at stake."""
     out.aims = 1
     out.rival_lead = bounded((score(state, box, rival) - score(state, box, state.seat)) / 32)
     if on_map:
-        best = new_prospects()
-        find_prospects(state, box, known, rival, best)
-        out.rival_load, out.rival_haul = state.players[rival].carried / 8, best.haul / 8
+        out.rival_load, out.rival_haul = state.players[rival].carried / 8, known.prospects[rival].haul / 8
 
 
 @kernel
@@ -90,16 +110,13 @@ def opponents_reach(state: CetateaPosition, box: Box, known: Forecast, stop: int
     """The places, as bits, on which the opponents' known marches before the index `stop` can end."""
     reached = 0
     for seat in range(box.num_players):
-        here = 1 << int(state.players[seat].soldier)
-        for index in range(1, stop):
-            if known.landings[index].seat == seat and seat != state.seat:
-                there = 0
-                for place in range(box.num_places):
-                    if holds(here, place):
-                        ends = known_ends(box, known, index, box.start if place == box.exit else place)
-                        for end in range(ends.count):
-                            there |= 1 << int(ends.places[end])
-                here, reached = there, reached | there
+        here, index = 1 << int(state.players[seat].soldier), next_march(known, seat, 1)
+        while index < stop and seat != state.seat:
+            there = 0
+            for _ in range(count_bits(here)):
+                place, here = lowest_bit(here), here & here - 1
+                there |= known_ends(box, known, index, box.start if place == box.exit else place)
+            here, reached, index = there, reached | there, next_march(known, seat, index + 1)
     return reached
 
 
@@ -115,22 +132,21 @@ def describe_neighbours(box: Box, known: Forecast, sketch: MapState, seat: int, 
             out.load_hunted += (place != box.start) * out.load * box.places[place].chance[1][there]
             if load and there != box.start:
                 out.chase += load * box.places[there].chance[1][place] / 4
-                for index in range(ends.count):
-                    if ends.places[index] == there and next_march(known, other, 1) > again:
-                        out.ambush = max(out.ambush, load / 8)
+                if holds(ends, int(there)) and next_march(known, other, 1) > again:
+                    out.ambush = max(out.ambush, load / 8)
 
 
 @kernel
-def describe_marches(state: CetateaPosition, box: Box, known: Forecast, actions: Array[int], out: Rows) -> None:
+def describe_marches(state: CetateaPosition, box: Box, known: Known, actions: Array[int], out: Rows) -> None:
     """C7. A Card Game on arrival counts as won."""
-    seat, player = state.seat, state.players[state.seat]
-    again = next_march(known, seat, 1)
-    threatened, contested = opponents_reach(state, box, known, again), opponents_reach(state, box, known, known.count)
+    seat, player, forecast, before = natural(state.seat), state.players[state.seat], known.forecast, known.sketch
+    again = next_march(forecast, seat, 1)
+    threatened = opponents_reach(state, box, forecast, again)
+    contested = opponents_reach(state, box, forecast, forecast.count)
     traps = 0.0
     for index in range(1, again):
-        traps += known.landings[index].trap
-    before, after, if_lost = new_map(), new_map(), new_map()
-    read_map(state, box, before)
+        traps += forecast.landings[index].trap
+    after, if_lost = new_map(), new_map()
     for index in range(len(actions)):
         place, features = int(actions[index] - box.actions.march.start), out[index]
         rival = rival_on(box, before, seat, place)
@@ -143,13 +159,13 @@ def describe_marches(state: CetateaPosition, box: Box, known: Forecast, actions:
             describe_rival(state, box, known, rival, True, features)
             features.odds = attack_odds(box, player.battle_cards, state.players[rival].battle_cards)
             features.points = (box.points.card_game + box.points.seal) / 8
-        explore(box, known, seat, 1, TRIP_DEPTH, soldier, after.lying, best)
+        find_prospects(box, forecast, after, seat, 1, best)
         describe_prospects(best, features)
         features.load = soldier.load / 8
         features.contested = features.found * holds(contested, place)
         features.exposed = holds(threatened, int(soldier.place)) and soldier.place != box.start
         features.load_exposed, features.load_trapped = features.load * features.exposed, features.load * traps
-        describe_neighbours(box, known, after, seat, features)
+        describe_neighbours(box, forecast, after, seat, features)
 
 
 @kernel
@@ -173,7 +189,7 @@ def gate_points(state: CetateaPosition, box: Box) -> int:
 
 
 @kernel
-def describe_cards(state: CetateaPosition, box: Box, known: Forecast, actions: Array[int], out: Rows) -> None:
+def describe_cards(state: CetateaPosition, box: Box, known: Known, actions: Array[int], out: Rows) -> None:
     """C14."""
     attacks, tie = state.phase == Phase.LAY, attacker_wins_tie(state, box)
     game = new_card_game()
@@ -190,7 +206,7 @@ def describe_cards(state: CetateaPosition, box: Box, known: Forecast, actions: A
         describe_gate(state, box, state.gate, shared)
         conquest = gate_points(state, box) + box.points.seal + box.points.conquest
         shared.points = (box.points.card_game + attacks * conquest) / 8
-    shared.rival_cards = 1 / size_of(theirs.hand)
+    shared.rival_cards = 1 / count_bits(theirs.hand)
     for index in range(len(actions) - 1, -1, -1):
         card, features = actions[index] - box.actions.card.start, out[index]
         assign(features, shared)
@@ -201,16 +217,16 @@ def describe_cards(state: CetateaPosition, box: Box, known: Forecast, actions: A
             won = attacker_wins(box, card, other, tie) if attacks else not attacker_wins(box, other, card, tie)
             if won and holds(theirs.hand, other):
                 features.odds += theirs.mix[other]
-                features.beats += 1 / size_of(theirs.hand)
+                features.beats += 1 / count_bits(theirs.hand)
 
 
 @kernel
-def describe_choice(state: CetateaPosition, box: Box, known: Forecast, action: int, out: Features) -> None:
+def describe_choice(state: CetateaPosition, box: Box, known: Known, action: int, out: Features) -> None:
     """An attack, a seal, a retake or a trap. A pass does nothing."""
     if state.phase == Phase.ATTACK:
         describe_rival(state, box, known, target_of(state, box, action), True, out)
         out.height = state.card_up / (box.main_cards - 1)
-        out.odds = size_of(state.unturned & (1 << state.card_up) - 1) / size_of(state.unturned)
+        out.odds = count_bits(state.unturned & (1 << state.card_up) - 1) / count_bits(state.unturned)
     elif state.phase == Phase.SEAL:
         describe_gate(state, box, action - box.actions.seal.start, out)
         out.points = box.points.seal / 8
@@ -223,24 +239,27 @@ def describe_choice(state: CetateaPosition, box: Box, known: Forecast, action: i
 
 
 @kernel
-def describe_seat(state: CetateaPosition, box: Box, known: Forecast, seat: int, out: Rows) -> None:
+def describe_seat(state: CetateaPosition, best: Prospects, seat: int, out: Rows) -> None:
     """A soldier's prospects from where it stands, which are the same for every action."""
-    best = new_prospects()
-    find_prospects(state, box, known, seat, best)
     for index in range(len(out)):
         if seat == state.seat:
             describe_prospects(best, out[index])
         else:
             out[index].others_saved += best.saved / 8
-            out[index].others_haul += best.slow_haul / 8
-            out[index].others_detour += best.detour / 8
+            out[index].others_haul += float(np.float32(best.slow_haul)) / 8
+            out[index].others_detour += float(np.float32(best.detour)) / 8
 
 
 @kernel
 def fill(state: CetateaPosition, box: Box, actions: Array[int], out: Rows) -> None:
-    known = new_forecast()
-    foresee(state, box, state.seat, known)
-    describe_rollouts(state, box, known, actions, MAX_WORK, out)
+    known = new_known()
+    forecast = known.forecast
+    foresee(state, box, state.seat, forecast)
+    read_map(state, box, known.sketch)
+    for seat in range(box.num_players):
+        if seat != state.seat or state.phase != Phase.MARCH:
+            find_prospects(box, forecast, known.sketch, seat, 0, known.prospects[seat])
+    describe_rollouts(state, box, forecast, actions, MAX_WORK, out)
     if state.phase == Phase.MARCH:
         describe_marches(state, box, known, actions, out)
     elif state.phase == Phase.LAY or state.phase == Phase.ANSWER:
@@ -250,9 +269,7 @@ def fill(state: CetateaPosition, box: Box, actions: Array[int], out: Rows) -> No
             describe_choice(state, box, known, actions[index], out[index])
     for seat in range(box.num_players):
         if seat != state.seat or state.phase != Phase.MARCH:
-            describe_seat(state, box, known, seat, out)
-    own_moves = 0
-    for index in range(int(state.phase == Phase.MARCH), known.count):
-        own_moves += known.landings[index].seat == state.seat and known.landings[index].steps > 0
+            describe_seat(state, known.prospects[seat], seat, out)
+    own_moves = count_bits(forecast.marches[state.seat] >> int(state.phase == Phase.MARCH))
     for index in range(len(actions)):
         out[index].rounds_left, out[index].own_moves = (box.rounds - 1 - state.round) / 2, own_moves / 2

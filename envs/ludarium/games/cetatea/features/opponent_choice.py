@@ -6,7 +6,7 @@ has one duel less. A duel that is won counts as one more move after the rollout.
 
 from typing import Annotated
 
-from ludarium.authoring import NOBODY, Array, Record, assign, kernel, scratch
+from ludarium.authoring import NOBODY, Array, Record, assign, count_bits, kernel, scratch
 from ludarium.games.cetatea.analysis import forecast
 from ludarium.games.cetatea.analysis.forecast import Forecast
 from ludarium.games.cetatea.analysis.marches import read_map
@@ -14,7 +14,7 @@ from ludarium.games.cetatea.encoding.actions import target_of
 from ludarium.games.cetatea.features.outcome import Line, Outcome, add_share, describe_outcome, new_line, new_outcome
 from ludarium.games.cetatea.features.record import Rows
 from ludarium.games.cetatea.features.rollout import Planning, roll_out
-from ludarium.games.cetatea.rules.hands import size_of
+from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.state import MAX_PLAYERS, MAX_STEPS, NONE, Box, CetateaPosition
 
 
@@ -34,21 +34,21 @@ def one_more_move(
 ) -> None:
     """The outcome if a seat moves once more after the `end` of the rollout or, with 0 steps, if it does not."""
     extra, line = forecast.new_forecast(), new_line()
-    assign(extra, known)
     assign(line, end)
-    extra.count = 0
+    extra.finisher = known.finisher
+    for other in range(MAX_PLAYERS):
+        extra.pawns[other], extra.certainty[other] = known.pawns[other], known.certainty[other]
     square = forecast.landing_square(box, known, seat, steps)
     if steps and square > box.last_square:
         extra.finisher = seat
     elif steps:
-        extra.landings[0].trap = 0
         forecast.add_landing(state, box, state.seat, extra, seat, steps, square)
     roll_out(state, box, extra, shared, line, NONE, out)
 
 
 @kernel
 def weigh_duels(state: CetateaPosition, box: Box, known: Forecast, planning: Planning, end: Line, out: Duels) -> None:
-    without, change = new_outcome(), new_outcome()
+    without, change, losses = new_outcome(), new_outcome(), forecast.possible_losses(state, box)
     one_more_move(state, box, known, planning, end, 0, 0, without)
     for seat in range(box.num_players):
         for steps in range(1, MAX_STEPS + 1):
@@ -56,8 +56,8 @@ def weigh_duels(state: CetateaPosition, box: Box, known: Forecast, planning: Pla
                 one_more_move(state, box, known, planning, end, seat, steps, change)
                 add_share(box, without, -1.0, change)
                 add_share(box, change, box.step_chance[steps] / 2, out.average[seat])
-                if forecast.may_lose_by(state, box, steps):
-                    add_share(box, change, 1 / size_of(state.unturned), out.against_card_up[seat])
+                if holds(losses, steps):
+                    add_share(box, change, 1 / count_bits(state.unturned), out.against_card_up[seat])
 
 
 @kernel

@@ -1,6 +1,6 @@
 """C4 and C5: the chain of attacks."""
 
-from ludarium.authoring import NOBODY, emit, kernel
+from ludarium.authoring import NOBODY, count_bits, emit, kernel, lowest_bit, natural
 from ludarium.games.cetatea.rules.hands import any_of
 from ludarium.games.cetatea.rules.state import CARD_STREAM, LEADER_STREAM, NONE, Box, CetateaPosition, EventKind, Phase
 
@@ -24,10 +24,8 @@ def begin_turn(state: CetateaPosition, box: Box) -> Phase:
     for seat in range(box.num_players):
         player = state.players[seat]
         player.face_down = box.main_cards // box.num_players
-        if player.pawn > furthest:
-            furthest, leaders = player.pawn, 0
-        if player.pawn == furthest:
-            leaders |= 1 << seat
+        leaders = leaders * (player.pawn <= furthest) | int(player.pawn >= furthest) << seat
+        furthest = max(furthest, player.pawn)
     turn_up(state, box, any_of(state.streams[LEADER_STREAM], leaders))
     return Phase.CHAIN
 
@@ -36,12 +34,10 @@ def begin_turn(state: CetateaPosition, box: Box) -> Phase:
 def may_attack(state: CetateaPosition, box: Box, opponent: int) -> bool:
     """C5."""
     left = box.main_cards - state.moves_won - 2
-    if opponent == state.mover or not 0 <= 2 * (state.players[opponent].face_down - 1) <= left:
-        return False
+    allowed = (opponent != state.mover) & (state.players[natural(opponent)].face_down > 0)
     for seat in range(box.num_players):
-        if seat != opponent and 2 * state.players[seat].face_down > left + 1:
-            return False
-    return True
+        allowed &= 2 * state.players[seat].face_down <= left + 1 + (seat == opponent)
+    return allowed
 
 
 @kernel
@@ -62,11 +58,10 @@ def continue_chain(state: CetateaPosition, box: Box) -> Phase:
     if not state.unturned:
         state.card_up = NONE
         return Phase.NEXT_MOVE
-    only = NOBODY
+    opponents = 0
     for opponent in range(box.num_players):
-        if may_attack(state, box, opponent):
-            if only != NOBODY:
-                state.seat = state.mover
-                return Phase.ATTACK
-            only = opponent
-    return attack(state, box, only)
+        opponents |= int(may_attack(state, box, opponent)) << opponent
+    if count_bits(opponents) > 1:
+        state.seat = state.mover
+        return Phase.ATTACK
+    return attack(state, box, lowest_bit(opponents))

@@ -201,11 +201,11 @@ def _unpack_time_map(components: CetateaComponents, box: Box) -> None:
         place = box.places[number]
         place.label, place.treasure = label, NONE
         np.asarray(place.chance)[:, : network.places] = chances[:, :, number]
-        for steps, allowed in enumerate(ends[:, number]):
-            march = place.marches[steps]
-            march.count = int(allowed.sum())
-            np.asarray(march.places)[: march.count] = allowed.nonzero()[0]
+        np.asarray(place.marches)[: len(ends)] = ends[:, number] @ (1 << np.arange(network.places))
     box.treasures = len(chart.treasures)
-    for treasure, (label, value) in enumerate(chart.treasures.items()):
-        box.treasure_place[treasure], box.treasure_value[treasure] = labels.index(label), value
-        box.places[labels.index(label)].treasure = treasure
+    sites, in_two = [labels.index(label) for label in chart.treasures], chances[2].astype(np.float32).astype(float)
+    for number, detours in enumerate(in_two[:, sites] * in_two[sites, network.exit]):
+        np.asarray(box.places[number].detour)[: box.treasures] = detours
+    for treasure, (site, value) in enumerate(zip(sites, chart.treasures.values(), strict=True)):
+        box.treasure_place[treasure], box.treasure_value[treasure] = site, value
+        box.places[site].treasure, box.places[site].treasure_bit = treasure, 1 << treasure

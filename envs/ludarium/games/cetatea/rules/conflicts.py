@@ -40,7 +40,7 @@ def trap_here(state: CetateaPosition, box: Box) -> int:
 def has_window(state: CetateaPosition, box: Box) -> bool:
     """C15. It does not depend on who holds the trap."""
     trap = trap_here(state, box)
-    return trap != NONE and holds(state.unplayed, trap) and state.players[state.mover].traps != 0
+    return (trap != NONE) & holds(state.unplayed, max(0, trap)) & (state.players[state.mover].traps != 0)
 
 
 @kernel
@@ -142,11 +142,8 @@ def keep_seal(state: CetateaPosition, box: Box) -> Phase:
 @kernel
 def attacker_wins(box: Box, attack: int, defence: int, wins_tie: bool) -> bool:
     """C14."""
-    if attack == defence:
-        return wins_tie
-    if abs(attack - defence) == box.battle_cards - 1:
-        return attack < defence
-    return attack > defence
+    extremes = abs(attack - defence) == box.battle_cards - 1  # the lowest card beats the highest
+    return (attack == defence) & wins_tie | ((attack > defence) != extremes)
 
 
 @kernel

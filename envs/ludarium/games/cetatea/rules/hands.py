@@ -1,6 +1,6 @@
 """Sets of cards, as bits."""
 
-from ludarium.authoring import Stream, below, kernel
+from ludarium.authoring import Stream, below, count_bits, kernel, lowest_bit
 
 
 @kernel
@@ -9,22 +9,10 @@ def holds(hand: int, card: int) -> bool:
 
 
 @kernel
-def size_of(hand: int) -> int:
-    cards = 0
-    while hand:
-        hand &= hand - 1
-        cards += 1
-    return cards
-
-
-@kernel
-def lowest_of(hand: int) -> int:
-    return size_of((hand & -hand) - 1)
-
-
-@kernel
 def any_of(stream: Stream, hand: int) -> int:
     """A card at random from a hand that is not empty."""
-    for _ in range(below(stream, size_of(hand))):
-        hand &= hand - 1
-    return lowest_of(hand)
+    ticket, card = below(stream, count_bits(hand)), 0
+    while hand:  # to stop at the card would be a branch that cannot be predicted
+        card += lowest_bit(hand) * (ticket == 0)
+        ticket, hand = ticket - 1, hand & hand - 1
+    return card

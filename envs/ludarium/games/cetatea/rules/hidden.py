@@ -1,7 +1,7 @@
 """What a seat knows of the traps and the face-down battle card, and how the rest is drawn again."""
 
-from ludarium.authoring import NOBODY, Stream, kernel
-from ludarium.games.cetatea.rules.hands import any_of, size_of
+from ludarium.authoring import NOBODY, Stream, count_bits, kernel
+from ludarium.games.cetatea.rules.hands import any_of
 from ludarium.games.cetatea.rules.state import NONE, Box, CetateaPosition
 
 
@@ -18,7 +18,7 @@ def resample(state: CetateaPosition, box: Box, seat: int, stream: Stream) -> Non
     for other in range(box.num_players):
         if other != seat:
             player = state.players[other]
-            hand, player.traps = size_of(player.traps), 0
+            hand, player.traps = count_bits(player.traps), 0
             for _ in range(hand):
                 trap = any_of(stream, deck)
                 deck ^= 1 << trap

@@ -7,6 +7,8 @@ squares or labels. A hand is a set of bits, one for each such number.
 from enum import IntEnum
 from typing import Annotated
 
+import numpy as np
+
 from ludarium.authoring import Array, Position, Record, Setup, Small, Span
 
 MAX_PLAYERS = 6
@@ -18,6 +20,10 @@ MAX_TRAPS = 30
 MAX_STEPS = 12
 MOVES_AHEAD = 6
 FACES = 6
+
+Double = Annotated[float, np.float64]
+Bits = Annotated[int, np.int64]
+"""A set of places or of treasures. Place 63 makes it negative, so `count_bits` says when a loop over places ends."""
 
 NONE = -1
 """In place of a card, a gate, a trap or a treasure."""
@@ -127,21 +133,17 @@ class Square(Record):
     moves_left: float  # that a lone pawn needs from here to leave the track, on average
 
 
-class Ends(Record):
-    """The places on which one march may end, in rising order."""
-
-    count: int
-    places: Annotated[Array[Small], MAX_PLACES]
-
-
 class Place(Record):
     """A position of the time map."""
 
     label: int
     treasure: int
-    marches: Annotated[Array[Ends], MAX_STEPS + 1]  # from here, by steps
+    treasure_bit: Bits  # 0 if it has none
+    marches: Annotated[Array[Bits], MAX_STEPS + 1]  # by steps: the places on which a march from here may end
     # By moves and then by origin: the best chance of a lone soldier to end a march here within so many moves.
     chance: Annotated[Array[Annotated[Array[float], MAX_PLACES]], MOVES_AHEAD + 1]
+    # By treasure: the chance to get from here to it in two moves, and on to the exit in two more.
+    detour: Annotated[Array[Double], MAX_PLACES]
 
 
 class Points(Record):

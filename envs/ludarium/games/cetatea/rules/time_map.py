@@ -1,13 +1,19 @@
 """C7: soldiers and treasures on the time map."""
 
-from ludarium.authoring import NOBODY, emit, kernel
-from ludarium.games.cetatea.rules.state import LYING, NONE, SAVED, Box, CetateaPosition, Ends, EventKind, Phase
+from ludarium.authoring import NOBODY, emit, kernel, natural
+from ludarium.games.cetatea.rules.state import LYING, NONE, SAVED, Box, CetateaPosition, EventKind, Phase
 
 
 @kernel
-def march_ends(state: CetateaPosition, box: Box) -> Ends:
+def ends_from(box: Box, place: int, steps: int) -> int:
+    """The places, as bits, on which a march may end."""
+    return int(box.places[natural(place)].marches[natural(steps)])
+
+
+@kernel
+def march_ends(state: CetateaPosition, box: Box) -> int:
     """Where the soldier may end the move that is being made."""
-    return box.places[state.players[state.mover].soldier].marches[state.moves[state.moves_begun - 1].steps]
+    return ends_from(box, state.players[state.mover].soldier, state.moves[state.moves_begun - 1].steps)
 
 
 @kernel

@@ -3,10 +3,10 @@
 Each rule returns the phase that follows it, and `proceed` runs them as far as the next decision.
 """
 
-from ludarium.authoring import NOBODY, OVER, emit, kernel
+from ludarium.authoring import NOBODY, OVER, count_bits, emit, kernel
 from ludarium.games.cetatea.rules.chain import begin_turn, continue_chain
 from ludarium.games.cetatea.rules.conflicts import open_window, settle
-from ludarium.games.cetatea.rules.hands import any_of, size_of
+from ludarium.games.cetatea.rules.hands import any_of
 from ludarium.games.cetatea.rules.state import LYING, NONE, SAVED, TRAP_STREAM, Box, CetateaPosition, EventKind, Phase
 from ludarium.games.cetatea.rules.time_map import march_ends
 from ludarium.games.cetatea.rules.track import advance
@@ -28,7 +28,7 @@ def start(state: CetateaPosition, box: Box) -> None:
 @kernel
 def begin_round(state: CetateaPosition, box: Box) -> Phase:
     """C2."""
-    deck, hand = state.unplayed, min(box.trap_hand, size_of(state.unplayed) // box.num_players)
+    deck, hand = state.unplayed, min(box.trap_hand, count_bits(state.unplayed) // box.num_players)
     emit(state, EventKind.ROUND, NOBODY, state.round + 1, hand)
     state.turn = 0
     for treasure in range(box.treasures):
@@ -55,7 +55,7 @@ def next_move(state: CetateaPosition, box: Box) -> Phase:
     state.seat = state.mover = move.seat
     if advance(state, box, move.seat, move.steps, False):
         return Phase.END_ROUND
-    return Phase.MARCH if march_ends(state, box).count else Phase.SETTLE
+    return Phase.MARCH if march_ends(state, box) else Phase.SETTLE
 
 
 @kernel

@@ -2,13 +2,13 @@
 
 import math
 
-from ludarium.authoring import NOBODY, Array, Record, assign, kernel
+from ludarium.authoring import NOBODY, Array, Record, assign, count_bits, kernel
 from ludarium.games.cetatea.bot.cards import edge, hand_number
 from ludarium.games.cetatea.bot.constants import Constants
 from ludarium.games.cetatea.bot.estimates import Estimates, estimate, new_estimates, objective_value, passes_to_come
 from ludarium.games.cetatea.bot.heuristic import new_position
-from ludarium.games.cetatea.bot.lookahead import solve_fight, treasure_value
-from ludarium.games.cetatea.rules.hands import holds, size_of
+from ludarium.games.cetatea.bot.values import solve_fight, treasure_value
+from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.scoring import score
 from ludarium.games.cetatea.rules.state import SAVED, Box, CetateaPosition, Phase
 
@@ -76,7 +76,7 @@ class Traits(Record):
 @kernel
 def measure_track(state: CetateaPosition, box: Box, constants: Constants, seat: int, out: Traits) -> None:
     player = state.players[seat]
-    out.objectives, out.gates, out.traps = player.objectives, player.gates, size_of(player.traps)
+    out.objectives, out.gates, out.traps = player.objectives, player.gates, count_bits(player.traps)
     for objective in range(box.objectives):
         if state.holder[box.objective_square[objective]] == seat:
             out.objectives_kept += objective_value(state, box, constants, box.objective_square[objective])
@@ -100,7 +100,7 @@ def measure_track(state: CetateaPosition, box: Box, constants: Constants, seat: 
     for trap in range(box.traps):
         steps = box.trap_square[trap] - player.pawn
         if 0 < steps <= 6 and holds(state.unplayed, trap):
-            out.traps_ahead += out.traps / size_of(state.unplayed)
+            out.traps_ahead += out.traps / count_bits(state.unplayed)
 
 
 @kernel
@@ -178,7 +178,7 @@ def measure(begun: CetateaPosition, box: Box, constants: Constants, traits: Arra
         out.crowd = 1 / players
         out.rounds = min(box.rounds - state.round, 3)
         out.moves, out.lasts = min(estimates.moves, 12.0), estimates.lasts[2]
-        out.cards = size_of(state.players[seat].battle_cards) / box.battle_cards
+        out.cards = count_bits(state.players[seat].battle_cards) / box.battle_cards
         measure_track(state, box, constants, seat, out)
         measure_treasures(state, box, estimates, seat, out)
     for seat in range(players):
