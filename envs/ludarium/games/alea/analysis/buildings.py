@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ludarium.authoring import Array, Record, assign, kernel, scratch, within
+from ludarium.authoring import Array, Record, assign, kernel, within
 from ludarium.games.alea.encoding.actions import group_of
 from ludarium.games.alea.rules.awards import straight_rank
 from ludarium.games.alea.rules.placing import (
@@ -23,9 +23,6 @@ class Buildings(Record):
     straights: Annotated[Array[int], MAX_PLAYERS]  # by seat: the straight's number, or NO_STRAIGHT
     placed: int  # one bit for each of those numbers
     to_latrine: int  # the deciding seat's dice that the placement sends there
-
-
-new_buildings = scratch(Buildings)
 
 
 @kernel

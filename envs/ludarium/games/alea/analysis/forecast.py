@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from ludarium.authoring import Array, Record, Span, assign, at, inlined, kernel, lowest_bit, natural, scratch, within
+from ludarium.authoring import Array, Record, Span, assign, at, inlined, kernel, lowest_bit, natural, within
 from ludarium.games.alea.analysis.buildings import Buildings
 from ludarium.games.alea.analysis.gains import Ranked, gain_from_estate, gain_from_pick, insert_ranked
 from ludarium.games.alea.rules.awards import place_in_offer
@@ -25,6 +25,7 @@ from ludarium.games.alea.rules.state import (
     MAX_PLAYERS,
     AleaPosition,
     Box,
+    Card,
     Castrum,
     Estate,
     Forum,
@@ -60,9 +61,6 @@ class Forecast(Record):
     estates: Annotated[Array[Estate], MAX_PLAYERS]  # the others' get their tiles, but not their tallies
 
 
-new_forecast = scratch(Forecast)
-
-
 @inlined
 def province_points(estate: Estate, box: Box, tile: int) -> int:
     """What a province adds by A17, were there no cards and no other grey one. A grey one adds its value less 1."""
@@ -84,18 +82,21 @@ def patrician_points(estate: Estate, box: Box, tile: int) -> int:
 def score_offers(state: AleaPosition, box: Box, out: Forecast) -> None:
     """The part of a forecast that is the same for every action."""
     estate = state.players[state.seat].estate
-    is_plain = state.players[state.seat].card_count + estate.provinces[GREY] == 0
+    cards = estate.cards
+    any_bonus = estate.provinces[GREY] | cards[Card.COLONY] | cards[Card.MANDATE_MEN] | cards[Card.MANDATE_WOMEN]
+    province_bonus = any_bonus | cards[Card.CONQUEST] | cards[Card.EXPANSE] | cards[Card.STRONGHOLD]
+    patrician_bonus = any_bonus | cards[Card.CENSUS] | cards[Card.DYNASTY] | cards[Card.MARRIAGE]
     for index in range(state.provinces.count):
         tile = natural(state.provinces.tiles[index])
         points = province_points(estate, box, tile)
-        if not is_plain or box.province_colour[tile] == GREY:
+        if province_bonus or box.province_colour[tile] == GREY:
             out.province_bonus[index] = gain_from_pick(state, box, at(box.actions.province, tile))[0] - points
         if state.phase == Phase.PLACE:
             insert_ranked(out.ranked_provinces, float(points + out.province_bonus[index]))
     for index in range(state.patricians.count):
         tile = natural(state.patricians.tiles[index])
         points = patrician_points(estate, box, tile)
-        if not is_plain:
+        if patrician_bonus:
             out.patrician_bonus[index] = gain_from_pick(state, box, at(box.actions.patrician, tile))[0] - points
         if state.phase == Phase.PLACE:
             insert_ranked(out.ranked_patricians, float(points + out.patrician_bonus[index]))

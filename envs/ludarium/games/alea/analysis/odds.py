@@ -11,7 +11,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.authoring import Array, Record, clear, kernel, natural, place_of, seat_after
+from ludarium.authoring import Array, Record, Small, clear, kernel, natural, place_of, seat_after
 from ludarium.games.alea.analysis.gains import Double
 from ludarium.games.alea.rules.placing import STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.rules.state import BY_FACE, FACES, MAX_COUNT, MAX_PLAYERS, AleaPosition, Box
@@ -20,6 +20,7 @@ DICE_A_TURN = 2
 TURNS_A_TRY = 3
 DICE = range(MAX_COUNT + 1)
 STRENGTHS = len(DICE) * BY_FACE
+GROUPS_TRIED = MAX_PLAYERS + MAX_COUNT  # those due a province, and one for each die that could join a group
 
 
 def _chance_within(dice: int, limits: list[int]) -> float:
@@ -67,7 +68,8 @@ BEATS_DIE = np.array([[1 - (1 - face / FACES) ** dice for face in range(BY_FACE)
 class Known(Record):
     """Which rows of `Throws` have been worked out for its count."""
 
-    groups: Annotated[Array[bool], STRENGTHS]
+    group_count: int
+    groups: Annotated[Array[Small], STRENGTHS]  # by strength: its row from 1, or 0
     faces: Annotated[Array[bool], BY_FACE]
     straights: Annotated[Array[bool], len(STRAIGHT_LOW)]
 
@@ -78,9 +80,9 @@ class Throws(Record):
     count: int
     seats: Annotated[Array[int], MAX_PLAYERS * MAX_COUNT // DICE_A_TURN]
     dice: Annotated[Array[int], MAX_PLAYERS * MAX_COUNT // DICE_A_TURN]
-    # The chances to hold: by strength, face or number, and then by room.
+    # The chances to hold: by a group's row, a face or a straight's number, and then by room.
     known: Known
-    groups: Annotated[Array[Annotated[Array[Double], MAX_PLAYERS]], STRENGTHS]
+    groups: Annotated[Array[Annotated[Array[Double], MAX_PLAYERS]], 1 + GROUPS_TRIED]
     faces: Annotated[Array[Annotated[Array[Double], MAX_COUNT]], BY_FACE]
     straights: Annotated[Array[Annotated[Array[Double], 2]], len(STRAIGHT_LOW)]
 
@@ -133,11 +135,12 @@ def group_holds(throws: Throws, strength: int, room: int) -> float:
     if room < 0 or throws.count == 0:
         return 1.0 * (room >= 0)
     if not throws.known.groups[strength]:
-        throws.known.groups[strength], chances = True, 0.0
+        throws.known.group_count += 1
+        throws.known.groups[strength], chances = throws.known.group_count, 0.0
         for index in range(throws.count):
             chances += BEATS_GROUP[natural(throws.dice[index]), strength]
-        chances_to_hold(chances, throws.groups[strength])
-    return throws.groups[strength][room]
+        chances_to_hold(chances, throws.groups[natural(throws.known.group_count)])
+    return throws.groups[natural(throws.known.groups[strength])][room]
 
 
 @kernel
