@@ -19,7 +19,7 @@ from ludarium.authoring import (
 )
 from ludarium.games.cetatea.rules.hidden import unseen_traps
 from ludarium.games.cetatea.rules.scoring import score
-from ludarium.games.cetatea.rules.state import DECISIONS, MAX_PLAYERS, NONE, SAVED, Box, CetateaPosition, Phase
+from ludarium.games.cetatea.rules.state import DECISIONS, NONE, SAVED, Box, CetateaPosition, Phase
 
 ROUNDS_SHOWN = 3
 MOST_SEALS = int(2 * authoring.OBSERVATION_BOUND)
@@ -130,7 +130,7 @@ def observe_treasures(state: CetateaPosition, box: Box, seat: int, out: Array[fl
     treasure, row = 0, at(box.layout.treasures)
     while row != box.layout.treasures.stop:
         carrier, value = state.carrier[natural(treasure)], box.treasure_value[natural(treasure)]
-        column = min(place_of(box, carrier, seat) + (carrier < 0) * 2 * MAX_PLAYERS, box.num_players)
+        column = place_of(box, carrier, seat) * (carrier >= 0) + box.num_players * (carrier < 0)
         out[natural(row + column)] = sixteenths(value * (carrier != SAVED))
         treasure, row = treasure + 1, row + box.num_players + 1
 
@@ -148,7 +148,8 @@ def observe_player(state: CetateaPosition, box: Box, seat: int, place: int, out:
     out[at(layout.carried) + 2 * place + 1] = load * box.places[natural(box.exit)].chance[2][natural(player.soldier)]
     gate, row = 0, at(layout.seals)
     while row != layout.seals.stop:
-        out[natural(row + place)] = sixteenths(8 * min(player.seals[natural(gate)], MOST_SEALS))
+        seals = player.seals[natural(gate)]
+        out[natural(row + place)] = sixteenths(8 * (seals if seals < MOST_SEALS else MOST_SEALS))
         gate, row = gate + 1, row + box.num_players
     show_hand(player.battle_cards, at(layout.battle_cards, place), box.battle_cards, out)
     out[at(layout.trap_counts) + place] = sixteenths(4 * count_bits(player.traps))

@@ -25,7 +25,7 @@ def begin_turn(state: CetateaPosition, box: Box) -> Phase:
         player = state.players[seat]
         player.face_down = box.main_cards // box.num_players
         leaders = leaders * (player.pawn <= furthest) | int(player.pawn >= furthest) << seat
-        furthest = max(furthest, player.pawn)
+        furthest += (player.pawn - furthest) * (player.pawn > furthest)
     turn_up(state, box, any_of(state.streams[LEADER_STREAM], leaders))
     return Phase.CHAIN
 

@@ -40,7 +40,7 @@ def trap_here(state: CetateaPosition, box: Box) -> int:
 def has_window(state: CetateaPosition, box: Box) -> bool:
     """C15. It does not depend on who holds the trap."""
     trap = trap_here(state, box)
-    return (trap != NONE) & holds(state.unplayed, max(0, trap)) & (state.players[state.mover].traps != 0)
+    return trap != NONE and holds(state.unplayed, trap) and state.players[state.mover].traps != 0
 
 
 @kernel
