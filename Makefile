@@ -16,7 +16,7 @@ $(READY): pyproject.toml constraints.txt
 
 lint: $(READY)
 	$(BIN)/ruff check .
-	$(BIN)/ruff check --preview --select PLW1514 envs training examples docs tests # a text file opened without an encoding
+	$(BIN)/ruff check --preview --select PLW1514 . # a text file opened without an encoding
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 

@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from . import page, results
-from .parts import PARTS, Plan
+from . import commits, page, results
+from .parts import PARTS, USUAL, Plan
 from .worker import ROOT, WorkerError
 
 QUICK = {
@@ -31,13 +31,19 @@ def main():
     parser = argparse.ArgumentParser(
         "python -m benchmarks.speed", None, __doc__, listing, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all but learning")
     parser.add_argument("--quick", action="store_true", help="only checks that it runs: one game, briefly")
+    parser.add_argument("--against", default=commits.RELEASE, metavar="COMMIT", help="by default, version 0.1.0")
     parser.add_argument("--out", type=Path, help="the file of results; by default the published one, and its page")
     parser.add_argument("--peers", type=Path, default=ROOT / ".venv-peers/bin/python", help="the peers' Python")
     parser.add_argument("--pool-seconds", type=float, help="how long the part `pool` trains")
     args = parser.parse_args()
-    chosen, plan = args.parts or list(PARTS), Plan(args.peers.absolute(), **(QUICK if args.quick else {}))
+    chosen = args.parts or [part.__name__ for part in USUAL]
+    try:
+        against = commits.short_hash(args.against)
+    except WorkerError as error:
+        parser.error(f"there is no commit {args.against} to measure against ({error})")
+    plan = Plan(args.peers.absolute(), against, **(QUICK if args.quick else {}))
     if args.pool_seconds is not None:
         plan = plan._replace(pool_seconds=args.pool_seconds)
     if strange := [name for name in chosen if name not in PARTS]:
@@ -46,7 +52,8 @@ def main():
         parser.error("this needs Linux, to hold processes to a core and to read their memory")
     if "throughput" in chosen and not args.peers.exists():
         parser.error(f"there is no {args.peers}; `make bench` installs the peers")
-    path = args.out or (ROOT / "runs/speed-quick.json" if args.quick else results.PUBLISHED)
+    aside = "quick" if args.quick else against if not against.startswith(commits.RELEASE) else None
+    path = args.out or (ROOT / f"runs/speed-{aside}.json" if aside else results.PUBLISHED)
     try:
         parts = results.read(path) if path.exists() else {}
     except ValueError as error:

@@ -1,6 +1,5 @@
 """Ludarium's loops, each at a game's default table."""
 
-import functools
 import hashlib
 import itertools
 import time
@@ -9,30 +8,17 @@ import gymnasium
 import numpy as np
 
 import ludarium
+from ludarium.core.game import positions_of
 from ludarium.core.generic_loops import sample_legal
 from ludarium.core.record import raw
+from ludarium.core.threads import share_out
 
-from .playing import aec_games, mean_first_length
+from .paths import SIZE, repeated, spread_batch, steps_of
+from .playing import aec_games
 from .worker import resident_mb
 
-SIZE = 1024
 PLAYOUTS_A_CALL = 32
-DECISIONS_COMPARED = 200_000
-
-
-def random_steps(batch):
-    agent = ludarium.agent("random", batch.game, seed=0)
-    while True:
-        yield batch.step(agent.act(batch.view()))
-
-
-@functools.cache
-def spread_batch(name):
-    """A batch whose games are spread over all their phases, and their mean length."""
-    batch = ludarium.batch(name, SIZE, seed=0)
-    batch.reset()
-    steps = random_steps(batch)
-    return batch, mean_first_length(lambda: next(steps).done[None].copy())
+DECISIONS_COMPARED = 50_000
 
 
 def aec(name):
@@ -46,16 +32,26 @@ def large_batch(small, size, threads):
     """It starts from copies of a spread batch's positions, which part at the first random actions."""
     games, rows = ludarium.batch(small.game, size, seed=1, threads=threads), np.arange(size) % len(small)
     games.reset()
-    for mine, theirs in (raw(games._records), raw(small._records)), (games._masks, small._masks):
-        theirs.take(rows, axis=0, out=mine, mode="clip")
-    games._seats[:] = small._seats[rows]
+    mine, theirs = positions_of(games), positions_of(small)
+    raw(theirs.records).take(rows, axis=0, out=raw(mine.records), mode="clip")
+    mine.refresh()
     return games
 
 
-def batch(name, size=SIZE, threads=1):
-    small, length = spread_batch(name)
-    game, games = small.game, large_batch(small, size, threads)
-    steps = random_steps(games)
+def work_of(name, path, size, threads):
+    """A function that does one piece of "random", "heuristic" or "features", and returns its arrays."""
+    games = large_batch(spread_batch(name, "random" if path == "random" else "heuristic")[0], size, threads)
+    return (lambda: games.view().action_features()) if path == "features" else steps_of(games, path).__next__
+
+
+def threaded(name, path, size, threads):
+    return repeated(work_of(name, path, size, threads), size)
+
+
+def batch(name, size=SIZE):
+    small, length = spread_batch(name, "random")
+    game, games = small.game, large_batch(small, size, 1)
+    steps = steps_of(games, "random")
     for _ in range(5):
         next(steps)
     yield {
@@ -63,7 +59,7 @@ def batch(name, size=SIZE, threads=1):
         "observation": game.observation_size,
         "actions": game.num_actions,
         "length": length,
-        "position_bytes": games._records.itemsize,
+        "position_bytes": positions_of(games).records.itemsize,
         "process_mb": resident_mb(),
     }
     for _ in steps:
@@ -98,7 +94,7 @@ def vector(name, mode):
         (_, info), restarting = envs.reset(seed=0), 0
         for seed in itertools.count():
             opponent.decisions = 0
-            sample_legal()(info["action_mask"].view(np.bool_), rows, seed, actions)
+            share_out(sample_legal(), 1, 0, info["action_mask"].view(np.bool_), rows, seed, actions)
             _, _, ended, _, info = envs.step(actions)
             yield SIZE - restarting + opponent.decisions
             restarting = int(np.count_nonzero(ended)) if mode == "NextStep" else 0
@@ -119,11 +115,10 @@ def playouts(name):
         yield int(view.play_out(PLAYOUTS_A_CALL, seed).decisions.sum())
 
 
-def digest(name, size, threads):
-    """Of all that a batch returns."""
-    games, total = large_batch(spread_batch(name)[0], size, threads), hashlib.sha256()
-    for step in itertools.islice(random_steps(games), DECISIONS_COMPARED // size):
-        for values in step:
+def digest(name, path, size, threads):
+    work, total = work_of(name, path, size, threads), hashlib.sha256()
+    for _ in range(DECISIONS_COMPARED // size):
+        for values in work():
             total.update(values)
     yield {"digest": total.hexdigest()}
 
@@ -132,18 +127,12 @@ def endurance(name, decisions):
     """The process's memory after each tenth of so many decisions."""
     games, readings = ludarium.batch(name, SIZE, seed=0), []
     games.reset()
-    steps = random_steps(games)
+    steps = steps_of(games, "random")
     for _ in range(10):
         for _ in range(-(-decisions // (10 * SIZE))):
             next(steps)
         readings.append(resident_mb())
     yield {"decisions": decisions, "mb": readings}
-
-
-def compile_heuristic(name):
-    game = ludarium.game(name)
-    ludarium.agent("heuristic", game).act(game.new_state(0).view())
-    yield {}
 
 
 def stock_ppo(name, updates):

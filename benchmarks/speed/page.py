@@ -10,6 +10,12 @@ from .worker import ROOT
 
 README, PAGE, PLOT = ROOT / "README.md", ROOT / "docs/speed.md", ROOT / "docs/images/speed.svg"
 BATCH = "batch of 1,024"
+PATHS = {
+    "random": "random play",
+    "features": "`action_features()`",
+    "heuristic": "the heuristic in every seat",
+    "vector": "the default vector env",
+}
 BUSY = 0.2  # cores
 
 
@@ -59,10 +65,15 @@ def our_rates(data):
         yield game.title(), lambda path, game=game: data[f"Ludarium/{game}/{path}"]["rates"]
 
 
-def headline(data):
+def headline(data, by_path):
     """For the README: our rates, and each peer's fastest path for two of its games."""
-    rows = [(game, *(number(median(of(path))) for path in (BATCH, "AEC"))) for game, of in our_rates(data)]
-    parts = [table(("game", f"in a {BATCH} games", "one game, through PettingZoo's API"), rows)]
+    rows = []
+    for game, of in our_rates(data):
+        batch, aec = of(BATCH), of("AEC")
+        bot, vector = (by_path[game.lower()][path]["checkout"] for path in ("heuristic", "vector"))
+        rows.append((game, *(number(median(rates)) for rates in (batch, bot, vector, aec))))
+    batched = "random play", "the heuristic in every seat", "your steps against the heuristic, in Gymnasium"
+    parts = [table(("game", *batched, "one game at random, in PettingZoo"), rows)]
     fastest = {}
     for library, game, _, _, rates in compared(data):
         if game in ("connect four", "backgammon"):
@@ -101,19 +112,28 @@ def playouts(data):
     return table(("game", "decisions a second", "x OpenSpiel"), rows)
 
 
+def paths(data):
+    rows = [
+        (label, game.title(), number(median(row["checkout"])), spread(ratios(row["checkout"], row["against"]), " x"))
+        for path, label in PATHS.items()
+        for game, row in ((game, by_path[path]) for game, by_path in data.items())
+    ]
+    return table(("path", "game", "decisions a second", "beside the other commit"), rows)
+
+
 def threads(data):
     rows = [
         (
-            game.title(),
-            f"{int(size):,}",
-            number(median(row["two"])),
-            *(spread(ratios(row[kind], row["one"]), " x") for kind in ("two", "processes")),
+            PATHS[row["path"]],
+            row["game"].title(),
+            f"{row['size']:,}",
+            spread(ratios(row["two"], row["one"]), " x"),
+            spread(ratios(row["two"], row["processes"], 100), "%"),
             "yes" if row["identical"] else "NO",
         )
-        for game, sizes in data.items()
-        for size, row in sizes.items()
+        for row in sorted(data, key=lambda row: list(PATHS).index(row["path"]))
     ]
-    return table(("game", "batch", "decisions a second", "two threads", "two processes", "identical results"), rows)
+    return table(("path", "game", "batch", "of one thread", "of two processes", "identical results"), rows)
 
 
 def scaling(data):
@@ -137,21 +157,38 @@ def endurance(data):
 
 
 def startup(data):
-    columns = ("cold", "stepped"), ("warm", "made"), ("warm", "stepped")
+    columns = ("checkout", "stepped"), ("against", "stepped"), ("warm", "made"), ("warm", "stepped")
     rows = [
         (game.title(), *(spread([run[moment] for run in row[cache]], " s") for cache, moment in columns))
         for game, row in data.items()
     ]
-    return table(("game", "first step, compiling", "later: import and make", "later: first step"), rows)
+    header = "game", "first step, compiling", "at the other commit", "later: import and make", "later: first step"
+    return table(header, rows)
+
+
+def sample_rates(updates):
+    marks = [(update["steps"], update["cpu_seconds"]) for update in updates]
+    return [(end[0] - start[0]) / (end[1] - start[1]) for start, end in itertools.pairwise(marks)]
 
 
 def training(data):
     rows = []
     for game, row in data.items():
-        marks = [(update["steps"], update["cpu_seconds"]) for update in row["updates"]]
-        each = [(end[0] - start[0]) / (end[1] - start[1]) for start, end in itertools.pairwise(marks)]
-        rows.append((game.title(), spread(each), spread(row["stock"]), number(median(each) / median(row["stock"]))))
-    return table(("game", "`ludarium train`", "stock MaskablePPO", "ratio"), rows)
+        ours, others = sample_rates(row["checkout"]), (sample_rates(row["against"]), row["stock"])
+        rows.append((game.title(), spread(ours), *(f"{number(median(ours) / median(other))} x" for other in others)))
+    return table(("game", "samples a second", "beside the other commit", "beside stock MaskablePPO"), rows)
+
+
+def learning(data):
+    rows = []
+    for game in data["checkout"]:
+        rows.append([game.title()])
+        for run in (data[side][game] for side in ("checkout", "against")):
+            last = run["evaluations"][-1]
+            minutes = f"{'' if run['beaten'] else 'not within '}{last['cpu_seconds'] / 60:.1f}"
+            rows[-1] += [minutes, f"{last['steps'] / 1e6:.1f} million", f"{last['win_share']:.1%}"]
+    columns = "steps", "win share then"
+    return table(("game", "CPU-minutes", *columns, "CPU-minutes at the other commit", *columns), rows)
 
 
 def pool(data):
@@ -166,7 +203,8 @@ def pool(data):
 
 SECTIONS = {
     "throughput": (throughput, limit, vector, playouts),
-    **{section.__name__: (section,) for section in (threads, scaling, endurance, startup, training, pool)},
+    **{section.__name__: (section,) for section in (paths, threads, scaling, endurance, startup, training, pool)},
+    "learning": (learning,),
 }
 
 
@@ -180,6 +218,8 @@ def hardware(parts):
         f"Hardware{'' if len(by_machine) == 1 else ' for ' + ', '.join(names)}: {machine}."
         for machine, names in by_machine.items()
     ]
+    others = sorted({part["plan"]["against"] for part in parts.values()})
+    lines.append(f"The other commit is `{'`, `'.join(others)}`.")
     if busy := [name for name, part in parts.items() if part["others_load"] > BUSY]:
         lines.append(f"**Other work was running during these parts, which disturbs their times: {', '.join(busy)}.**")
     return "\n\n".join(lines)
@@ -193,8 +233,8 @@ def sections(parts):
 def current(parts):
     """Path -> the text that it should hold."""
     files = {PAGE: filled(PAGE, sections(parts))}
-    if "throughput" in parts:
-        files[README] = filled(README, {"speed": headline(parts["throughput"]["data"])})
+    if "throughput" in parts and "paths" in parts:
+        files[README] = filled(README, {"speed": headline(parts["throughput"]["data"], parts["paths"]["data"])})
         files[PLOT] = plot.draw(
             [
                 (f"{library} {game}, {path}", library == "Ludarium", min(rates), median(rates), max(rates))

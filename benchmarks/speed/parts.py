@@ -8,9 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import ludarium
+
+from . import commits
 from .worker import Worker, WorkerError, launch, resident_mb
 
 UNIT = "PettingZoo/connect four/AEC, as made"
@@ -46,6 +50,13 @@ OURS = {
     "vector, same-step": ("ours.vector", "SameStep"),
     "playouts": ("ours.playouts",),
 }
+PATHS = {
+    "random": ("paths.play", "random"),
+    "features": ("paths.features",),
+    "heuristic": ("paths.play", "heuristic"),
+    "vector": ("paths.default_vector",),
+}
+EVALUATION_GAMES = 1000
 POOL_SETTINGS = (
     "opponents=default",
     "opponents.pool=0.25",
@@ -65,10 +76,26 @@ env.reset(seed=0)
 env.step(int(env.last()[0]["action_mask"].argmax()))
 print(made, time.time())
 """
+COMPILE = """
+import importlib.util, sys
+import ludarium
+batch = ludarium.batch(sys.argv[1], 1)
+batch.reset()
+batch.view().action_features(), batch.observe(0)
+batch.step(ludarium.agent("heuristic", batch.game).act(batch.view()))
+state = batch.game.new_state(0)
+while not state.is_over:
+    state.step(ludarium.agent("random", batch.game).act(state.view())[0])
+state.scores
+if importlib.util.find_spec("ludarium_training.networks"):
+    importlib.import_module("ludarium_training.networks.loops").compile_all()
+"""
 
 
 class Plan(NamedTuple):
     peers_python: Path
+    against: str = commits.RELEASE
+    """The commit that is measured beside the checkout."""
     games: tuple[str, ...] = ("alea", "cetatea", "aleph")
     repeats: int = 7
     seconds: float = 0.2
@@ -80,6 +107,10 @@ class Plan(NamedTuple):
     stock_updates: int = 2
     training_seconds: float = 12
     pool_seconds: float = 45
+
+    def sides(self):
+        """The variables that choose each side's code."""
+        return {"checkout": {}, "against": commits.variables_for(self.against)}
 
 
 def in_turns(plan, timers):
@@ -112,11 +143,24 @@ def throughput(plan):
     return rows
 
 
+def paths(plan):
+    """Random play, features, the heuristic and the default vector env, beside another commit."""
+    with contextlib.ExitStack() as stack:
+        workers = {side: stack.enter_context(Worker(variables=variables)) for side, variables in plan.sides().items()}
+        results = {game: {} for game in plan.games}
+        for game, (path, (loop, *rest)) in itertools.product(plan.games, PATHS.items()):
+            for worker in workers.values():
+                worker.start(path, loop, game, *rest)
+            results[game][path] = in_turns(plan, {side: timer_of(worker, path) for side, worker in workers.items()})
+    return results
+
+
 def threads(plan):
     """Two threads against one, and two separate processes, which show what the machine allows."""
     if len(os.sched_getaffinity(0)) < 2:
         raise WorkerError("it needs two cores")
-    results = {game: {} for game in plan.games}
+    results = []
+    cases = [*(("random", size) for size in plan.thread_sizes), ("features", 1024), ("heuristic", 1024)]
     with Worker(cores=(0, 1)) as both, Worker(cores=(0,)) as first, Worker(cores=(1,)) as second:
 
         def side_by_side(seconds):
@@ -124,11 +168,11 @@ def threads(plan):
             return first.rate("batch", seconds) + second.receive()
 
         timers = {"one": timer_of(first, "batch"), "two": timer_of(both, "batch"), "processes": side_by_side}
-        for game, size in itertools.product(plan.games, plan.thread_sizes):
+        for game, (path, size) in itertools.product(plan.games, cases):
             for worker, count in (first, 1), (second, 1), (both, 2):
-                worker.start("batch", "ours.batch", game, size, count)
-            one, two = (both.start("digest", "ours.digest", game, size, count) for count in (1, 2))
-            results[game][str(size)] = in_turns(plan, timers) | {"identical": one == two}
+                worker.start("batch", "ours.threaded", game, path, size, count)
+            one, two = (both.start("digest", "ours.digest", game, path, size, count) for count in (1, 2))
+            results.append({"game": game, "path": path, "size": size, "identical": one == two} | in_turns(plan, timers))
     return results
 
 
@@ -155,9 +199,9 @@ def endurance(plan):
     return {game: _once("ours.endurance", game, plan.endurance) for game in plan.games}
 
 
-def _first_step(game, cache):
+def _first_step(game, cache, variables=()):
     began = time.time()
-    variables = {"NUMBA_CACHE_DIR": cache}
+    variables = {"NUMBA_CACHE_DIR": cache, **dict(variables)}
     process = launch([sys.executable, "-c", FIRST_STEP, game], variables=variables, stdout=subprocess.PIPE)
     output = process.communicate()[0]
     if process.returncode:
@@ -171,51 +215,92 @@ def startup(plan):
     results = {}
     for game in plan.games:
         with tempfile.TemporaryDirectory() as folder:
-            cold = [_first_step(game, f"{folder}/{number}") for number in range(plan.cold_starts)]
-            warm = [_first_step(game, f"{folder}/0") for _ in range(min(plan.repeats, 3))]
-        results[game] = {"cold": cold, "warm": warm}
+            results[game] = {side: [] for side in plan.sides()}
+            for number, (side, variables) in itertools.product(range(plan.cold_starts), plan.sides().items()):
+                results[game][side].append(_first_step(game, f"{folder}/{side}{number}", variables))
+            results[game]["warm"] = [_first_step(game, f"{folder}/checkout0") for _ in range(min(plan.repeats, 3))]
     return results
 
 
-def _watch_training(seconds, *settings):
-    """Steps, CPU seconds and memory after each update of `ludarium train`, which is stopped so long after its first."""
+def _compile(game, variables):
+    """All that training uses, so that neither the compiler's time nor its memory is measured."""
+    if launch([sys.executable, "-c", COMPILE, game], variables=variables).wait():
+        raise WorkerError(f"{game} could not be compiled")
+
+
+def _updates(*settings, variables=(), core=0):
+    """Runs `ludarium train`, and yields what each update logs, with the memory then. Closing this stops the run."""
     with tempfile.TemporaryDirectory() as folder:
-        log, updates, end = Path(folder, "run", "progress.csv"), [], None
-        command = [sys.executable, "-m", "ludarium_training", "train", *settings]
-        process = launch([*command, "device=cpu", "progress=false", f"out={log.parent}"], stdout=subprocess.DEVNULL)
+        log, seen = Path(folder, "run", "progress.csv"), 0
+        command = [sys.executable, "-m", "ludarium_training", "train", *settings, "device=cpu", "progress=false"]
+        process = launch([*command, f"out={log.parent}"], (core,), variables, stdout=subprocess.DEVNULL)
         try:
-            while len(updates) < 4 or time.monotonic() < end:
-                time.sleep(0.1)
-                if process.poll() is not None:
-                    raise WorkerError(f"ludarium train ended early, with status {process.returncode}")
+            while True:
+                time.sleep(0.2)
+                status = process.poll()
                 lines = log.read_text(encoding="utf-8").split("\n")[:-1] if log.exists() else []
-                for row in list(csv.DictReader(lines))[len(updates) :]:
-                    steps, cpu = int(row["steps"]), float(row["time/cpu_seconds"])
-                    updates.append({"steps": steps, "cpu_seconds": cpu, "mb": resident_mb(process.pid)})
-                    end = end or time.monotonic() + seconds
+                for row in csv.DictReader(lines[:1] + lines[1 + seen :]):
+                    seen += 1
+                    update = {"steps": int(row["steps"]), "cpu_seconds": float(row["time/cpu_seconds"])}
+                    share = {"win_share": float(row["eval/win_share"])} if row.get("eval/win_share") else {}
+                    yield update | share | ({"mb": resident_mb(process.pid)} if status is None else {})
+                if status:
+                    raise WorkerError(f"ludarium train ended early, with status {status}")
+                if status == 0:
+                    return
         finally:
             process.kill()
             process.wait()
+
+
+def _watch_training(seconds, *settings, variables=()):
+    """The updates of so many seconds after the first, and at least four."""
+    with contextlib.closing(_updates(*settings, variables=variables)) as coming:
+        updates, end = [next(coming)], time.monotonic() + seconds
+        while len(updates) < 4 or time.monotonic() < end:
+            updates.append(next(coming))
     return updates
 
 
 def training(plan):
-    """`ludarium train` with each game's defaults, and stock MaskablePPO with its own."""
+    """`ludarium train` with each game's defaults, beside another commit; and stock MaskablePPO with its own."""
+    results = {game: {} for game in plan.games}
+    for game, (side, variables) in itertools.product(plan.games, plan.sides().items()):
+        _compile(game, variables)
+        settings = f"game={game}", "eval.games=0"
+        results[game][side] = _watch_training(plan.training_seconds, *settings, variables=variables)
     with Worker() as worker:
-        return {
-            game: {
-                "updates": _watch_training(plan.training_seconds, f"game={game}", "eval.games=0"),
-                "stock": worker.start("stock", "ours.stock_ppo", game, plan.stock_updates)["rates"],
-            }
-            for game in plan.games
-        }
+        for game in plan.games:
+            results[game]["stock"] = worker.start("stock", "ours.stock_ppo", game, plan.stock_updates)["rates"]
+    return results
+
+
+def learning(plan):
+    """Default runs until they beat the heuristic, beside another commit's on a second core. Only when named."""
+
+    def evaluations(game, variables, core):
+        _compile(game, variables)
+        found, settings = [], (f"game={game}", f"eval.games={EVALUATION_GAMES}")
+        with contextlib.closing(_updates(*settings, variables=variables, core=core)) as coming:
+            for update in (update for update in coming if "win_share" in update):
+                found.append(update)
+                if update["win_share"] > 1 / ludarium.game(game).num_players:
+                    return {"evaluations": found, "beaten": True}
+        return {"evaluations": found, "beaten": False}
+
+    def side(core, variables):
+        return {game: evaluations(game, variables, core % len(os.sched_getaffinity(0))) for game in plan.games}
+
+    with ThreadPoolExecutor(2) as threads:
+        return dict(zip(plan.sides(), threads.map(side, range(2), plan.sides().values()), strict=True))
 
 
 def pool(plan):
     """Memory over a training run whose pool of opponents is renewed many times, with checkpoints and evaluations."""
-    _once("ours.compile_heuristic", plan.games[0])  # so that the compiler's memory is not taken for growth
+    _compile(plan.games[0], {})  # so that the compiler's memory is not taken for growth
     settings = f"game={plan.games[0]}", *POOL_SETTINGS
     return {"settings": settings, "updates": _watch_training(plan.pool_seconds, *settings)}
 
 
-PARTS = {part.__name__: part for part in (throughput, threads, scaling, endurance, startup, training, pool)}
+USUAL = (throughput, paths, threads, scaling, endurance, startup, training, pool)
+PARTS = {part.__name__: part for part in (*USUAL, learning)}

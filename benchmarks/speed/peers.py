@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from .playing import GAMES_FOR_LENGTH, aec_games, mean_first_length, mean_length
+from .playing import GAMES_FOR_LENGTH, aec_games, mean_first_length, mean_length, random_actions
 
 PGX_DECISIONS_A_CALL = 2048
 WARM_UP_SECONDS = 1
@@ -132,10 +132,8 @@ def envpool_steps(name, size):
 
     def next_done():
         nonlocal info
-        masks = info["legal_action_mask"]
-        counts = np.count_nonzero(masks, axis=1)
-        chosen = np.flatnonzero(masks).take(counts.cumsum() - 1 - (rng.random(size) * counts).astype(int))
-        _, _, terminated, truncated, info = env.step((chosen % masks.shape[1]).astype(np.int32), info["env_id"])
+        actions = random_actions(info["legal_action_mask"], rng).astype(np.int32)
+        _, _, terminated, truncated, info = env.step(actions, info["env_id"])
         return (terminated | truncated)[None]
 
     yield facts("envpool", env.observation_space.shape, env.action_space.n, batched(next_done, size))

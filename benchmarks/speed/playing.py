@@ -26,6 +26,13 @@ def mean_first_length(next_done):
     return float(np.concatenate(done).argmax(axis=0).mean() + 1)
 
 
+def random_actions(masks, rng):
+    """A uniformly random legal action for each row, in NumPy."""
+    counts = np.count_nonzero(masks, axis=1)
+    places = counts.cumsum() - 1 - (rng.random(len(masks)) * counts).astype(int)
+    return np.flatnonzero(masks).take(places) % masks.shape[1]
+
+
 def aec_games(env):
     """PettingZoo's usual loop. Yields the decisions of each game."""
     uniform = random.Random(0).random

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from ..markup import compact
 
-FORMAT, VERSION = "ludarium-speed", 1
+FORMAT, VERSION = "ludarium-speed", 2
 PUBLISHED = Path(__file__).with_name("results.json")
 
 
 def machine():
-    names = re.findall(r"^model name\s*: (.*)", cpus := Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    names = re.findall(r"^model name\s*: (.*)", cpus := Path("/proc/cpuinfo").read_text(encoding="utf-8"), re.MULTILINE)
     return {
         "processor": names[0] if names else platform.machine(),
         "cores": len(os.sched_getaffinity(0)),
@@ -28,7 +28,7 @@ def machine():
 
 def others_cpu_seconds():
     """The CPU time that the machine has spent on anything but this process and its ended children."""
-    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    user, nice, system = map(int, Path("/proc/stat").read_text(encoding="utf-8").split()[1:4])
     return (user + nice + system) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
 
 

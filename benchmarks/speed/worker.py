@@ -22,7 +22,7 @@ class WorkerError(Exception):
 
 
 def resident_mb(process="self"):
-    return int(Path(f"/proc/{process}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    return int(Path(f"/proc/{process}/statm").read_text(encoding="utf-8").split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def launch(command, cores=(0,), variables=(), **options):
@@ -39,9 +39,9 @@ def launch(command, cores=(0,), variables=(), **options):
 
 
 class Worker(contextlib.AbstractContextManager):
-    def __init__(self, python=sys.executable, cores=(0,)):
+    def __init__(self, python=sys.executable, cores=(0,), variables=()):
         command = [python, "-m", "benchmarks.speed.worker"]
-        self._process = launch(command, cores, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = launch(command, cores, variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def __exit__(self, *_):
         self._process.kill()

@@ -29,10 +29,10 @@ def test_a_peer_that_could_not_be_run_is_named_and_has_no_figure():
     assert "| OpenSpiel" not in sections["throughput"] and "not run" in sections["playouts"]
 
 
-@pytest.mark.parametrize("text", ["", "[]", '{"format": "ludarium-speed", "version": 2}'])
+@pytest.mark.parametrize("text", ["", "[]", '{"format": "ludarium-speed", "version": 3}'])
 def test_another_format_is_refused(text, tmp_path):
     (path := tmp_path / "results.json").write_text(text, encoding="utf-8")
-    with pytest.raises(ValueError, match="ludarium-speed, version 1"):
+    with pytest.raises(ValueError, match="ludarium-speed, version 2"):
         results.read(path)
 
 

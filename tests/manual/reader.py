@@ -30,7 +30,7 @@ NOT_RUN = {
 """The commands that no test types. Any other must be `ludarium`, `cd` or `python -c`."""
 
 COSTLY = re.compile(
-    r"search:|--gif|^ludarium (benchmark|exploit)\b|^ludarium train .*(cetatea|aleph)|\b(benchmark|exploit)\("
+    r"search:|--gif|^ludarium (benchmark|exploit|compile)\b|^ludarium train .*(cetatea|aleph)|\b(benchmark|exploit)\("
 )
 """Commands and blocks that take long even when scaled down, mostly to compile."""
 

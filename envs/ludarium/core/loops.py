@@ -270,11 +270,12 @@ class Loops:
             share = new_share()
             while next_index(share, job, bell, role, len(rows), SLOW_LOT):
                 row, begin, end = rows[share.index], starts[share.index], starts[share.index + 1]
-                fetch_next(states, rows, share.index)
+                count = list_legal(masks[row], actions[begin:end])
+                fetch_next(states, rows, share.index)  # only now, or the mask would wait behind it
                 for place in range(begin, end):
                     owners[natural(place)] = share.index
                     clear(out[natural(place)])
-                if list_legal(masks[row], actions[begin:end]):
+                if count:
                     fill(states[row], boxes[0], actions[begin:end], out[begin:end])
 
         return entry(features, f"the action features of {self.title}", disjoint=True)
@@ -297,10 +298,10 @@ class Loops:
             start_at(stream, seed, 0)
             while next_index(share, job, bell, role, len(rows), SLOW_LOT):
                 index, row = share.index, rows[share.index]
+                count = list_legal(masks[row], legal)
                 fetch_next(states, rows, index)
                 if len(taken):
                     start_at(stream, seed, taken[index])
-                count = list_legal(masks[row], legal)
                 if count > 1:
                     out[index] = choose_one(states[row], boxes[0], legal[:count], constants[which[index]], stream)
                 else:
