@@ -252,7 +252,7 @@ class View:
 
     def __init__(self, game: Game, positions: Positions, rows: Rows) -> None:
         self._game, self._selection = game, Selection(positions, rows)
-        self._seats, self._games = positions.seats[rows], positions.episodes[rows]
+        self._seats, self._games = positions.seats.take(rows), positions.episodes.take(rows)
         self.seat = self._seats.copy()
 
     def __len__(self) -> int:
@@ -273,7 +273,7 @@ class View:
     def action_mask(self) -> NDArray[np.bool_]:
         """[rows, actions]"""
         with self._selection as positions:
-            return positions.masks[self._selection.rows]
+            return positions.masks.take(self._selection.rows, axis=0)
 
     def legal(self) -> LegalActions:
         """As `action_features`, but `features` has no columns, and so costs nothing."""

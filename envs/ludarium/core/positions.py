@@ -174,7 +174,8 @@ class Positions:
         self.seats[rows], self.masks[rows], self.episodes[rows] = OVER, False, 0
 
     def name_episodes(self, rows: Rows) -> None:
-        self.episodes[rows] = new_episodes(len(rows)) + self.all[: len(rows)] * MAX_SEATS
+        first = new_episodes(len(rows))
+        self.episodes[rows] = np.arange(first, first + len(rows) * MAX_SEATS, MAX_SEATS)
 
     def _advance(self, rows: Rows, mode: int, values: Numbers) -> None:
         self.moves += 1
