@@ -24,6 +24,7 @@ def exploiter(table, work, games=GAMES, steps=EXPLOITER_STEPS):
     """It starts from the agent's own weights, and so from the fair share, which one from scratch would not reach."""
     overrides = ["init=pretrained", f"total_steps={steps}", "eval.games=0", "ppo.learning_rate=[1e-3,0]"]
     overrides += ["ppo.entropy=[0.01,0]", "~ppo.entropy_by_kind", "+ppo.entropy_by_kind={}", "opponents.random_share=0"]
+    overrides += ["kernels=torch"]  # as the stored results were trained
     result = exploit(game_at(table), "pretrained", *overrides, games=games, seed=SEED, out=work, workers=1)
     info = read_info(find_checkpoint(work))
     return {
