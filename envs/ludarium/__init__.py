@@ -4,16 +4,16 @@ from typing import Any
 
 from ludarium.adapters.aec import AecEnv as _AecEnv
 from ludarium.adapters.registration import register_environments as _register_environments
-from ludarium.adapters.text import TextEnv
 from ludarium.agents.lookup import agent
 from ludarium.agents.protocol import Agent
-from ludarium.agents.text import TextAgent
 from ludarium.core import registry as _registry
 from ludarium.core.batch import Batch, Step
 from ludarium.core.events import Event
 from ludarium.core.game import Game, State, View
 from ludarium.core.game import as_game as _as_game
 from ludarium.core.schema import Source as _Source
+from ludarium.text.agent import TextAgent
+from ludarium.text.env import TextEnv
 
 __version__ = "0.2.0"
 __all__ = [

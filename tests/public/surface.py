@@ -42,7 +42,7 @@ MODULES = (
 )
 REGISTERED = ("ludarium.adapters.single:GymnasiumEnv", "ludarium.adapters.vector:GymnasiumVectorEnv")
 """Classes that Gymnasium makes. Others that a caller is only handed are found by following annotations."""
-ALSO_HANDED = ("ludarium.agents.text:Replies",)
+ALSO_HANDED = ("ludarium.text.agent:Replies",)
 NAMED_IN_FILES = (
     "ludarium.games.aleph.foils:idle",
     "ludarium.games.aleph.foils:sentry",

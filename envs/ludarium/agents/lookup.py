@@ -10,10 +10,10 @@ from typing import Any
 from ludarium.agents.bots import HeuristicAgent, RandomAgent
 from ludarium.agents.protocol import Agent
 from ludarium.agents.search import SearchAgent, simulations_in
-from ludarium.agents.text import TextAgent
 from ludarium.core.game import Game
 from ludarium.core.registry import imported
 from ludarium.core.wording import shown, unknown
+from ludarium.text.agent import TextAgent
 
 _BOTS: dict[str, Callable[[Game, int | None], Agent]] = {"random": RandomAgent, "heuristic": HeuristicAgent}
 BUILT_IN = (*_BOTS, "pretrained")

@@ -12,9 +12,9 @@ from werkzeug.exceptions import BadRequest, Conflict, Forbidden, HTTPException, 
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from ludarium.core.game import Game, State
-from ludarium.core.rulebook import rules_text
 from ludarium.render import Replay
 from ludarium.render.lettering import font_file
+from ludarium.text.rulebook import rules_text
 from ludarium.web import messages
 from ludarium.web.advice import Adviser
 from ludarium.web.messages import Message

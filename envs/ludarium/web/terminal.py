@@ -3,9 +3,9 @@
 import shutil
 import textwrap
 
-from ludarium.core.prompts import move_named
-from ludarium.core.rulebook import rules_text
 from ludarium.render.painter import verdict
+from ludarium.text.prompts import move_named
+from ludarium.text.rulebook import rules_text
 from ludarium.web.advice import Adviser
 from ludarium.web.sitting import Sitting
 

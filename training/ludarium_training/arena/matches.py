@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from ludarium import Game
-from ludarium.agents.text import Replies
 from ludarium.core.checks import whole_number
 from ludarium.core.game import as_game
 from ludarium.core.stream import checked_seed
+from ludarium.text.agent import Replies
 from ludarium_training.arena.play.entrants import Entrant, Given, enter, told_apart
 from ludarium_training.arena.play.jobs import AgentError
 from ludarium_training.arena.play.roster import Agents, roster

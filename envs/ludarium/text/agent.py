@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ludarium.core.checks import whole_number
 from ludarium.core.game import Game, State, View
-from ludarium.core.prompts import HISTORY, move_named, question
-from ludarium.core.rulebook import rules_text
 from ludarium.core.stream import derive
 from ludarium.core.wording import shown
+from ludarium.text.prompts import HISTORY, move_named, question
+from ludarium.text.rulebook import rules_text
 
 
 class Replies(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any
 from ludarium.adapters.dealing import Dealer
 from ludarium.core.checks import whole_number
 from ludarium.core.game import Game, State, as_game, engine_of
-from ludarium.core.prompts import HISTORY, move_named, question, view_text
-from ludarium.core.rulebook import rules_text
+from ludarium.text.prompts import HISTORY, move_named, question, view_text
+from ludarium.text.rulebook import rules_text
 
 
 class TextEnv(Dealer):
