@@ -92,7 +92,7 @@ def show_holders(
     state: CetateaPosition, box: Box, seat: int, squares: Array[int], span: Span, out: Array[float]
 ) -> None:
     """The loops here use `while`, since a `for` would be compiled to scatter instructions, which are slower."""
-    index, row = 0, at(span)
+    index, row = 0, span.start
     while row != span.stop:
         holder = state.holder[natural(squares[natural(index)])]
         out[natural(row + place_of(box, holder, seat))] = holder != NOBODY
@@ -127,7 +127,7 @@ def observe_turn(state: CetateaPosition, box: Box, seat: int, out: Array[float])
 
 @inlined
 def observe_treasures(state: CetateaPosition, box: Box, seat: int, out: Array[float]) -> None:
-    treasure, row = 0, at(box.layout.treasures)
+    treasure, row = 0, box.layout.treasures.start
     while row != box.layout.treasures.stop:
         carrier, value = state.carrier[natural(treasure)], box.treasure_value[natural(treasure)]
         column = place_of(box, carrier, seat) * (carrier >= 0) + box.num_players * (carrier < 0)
@@ -146,14 +146,14 @@ def observe_player(state: CetateaPosition, box: Box, seat: int, place: int, out:
     out[at(layout.soldiers, place) + natural(player.soldier)] = 1
     out[at(layout.carried) + 2 * place] = load
     out[at(layout.carried) + 2 * place + 1] = load * box.places[natural(box.exit)].chance[2][natural(player.soldier)]
-    gate, row = 0, at(layout.seals)
+    gate, row = 0, layout.seals.start
     while row != layout.seals.stop:
         seals = player.seals[natural(gate)]
         out[natural(row + place)] = sixteenths(8 * (seals if seals < MOST_SEALS else MOST_SEALS))
         gate, row = gate + 1, row + box.num_players
     show_hand(player.battle_cards, at(layout.battle_cards, place), box.battle_cards, out)
     out[at(layout.trap_counts) + place] = sixteenths(4 * count_bits(player.traps))
-    show_hand(player.passed & state.unplayed, at(layout.traps_passed, place), box.traps, out)
+    show_hand(player.passed & state.unplayed, layout.traps_passed.start + place * box.traps, box.traps, out)
 
 
 @inlined
@@ -169,7 +169,7 @@ def observe(state: CetateaPosition, box: Box, seat: int, out: Array[float]) -> N
         lead = score(state, box, other) - own_score
         out[at(layout.scores) + place] = bounded(lead / 32 if place else lead / 64)
         own_score = own_score if place else lead
-    show_hand(state.players[seat].traps, at(layout.traps), box.traps, out)
-    show_hand(unseen_traps(state, seat), at(layout.traps_unseen), box.traps, out)
+    show_hand(state.players[seat].traps, layout.traps.start, box.traps, out)
+    show_hand(unseen_traps(state, seat), layout.traps_unseen.start, box.traps, out)
     if state.laid != NONE and state.mover == seat:
         out[at(layout.card_laid, state.laid)] = 1
