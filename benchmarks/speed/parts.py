@@ -103,7 +103,7 @@ class Plan(NamedTuple):
     sizes: tuple[int, ...] = (1024, 10_000, 100_000)
     thread_sizes: tuple[int, ...] = (1024, 16_384)
     endurance: int = 10_000_000
-    cold_starts: int = 2
+    cold_starts: int = 3
     stock_updates: int = 2
     training_seconds: float = 12
     pool_seconds: float = 45
@@ -264,11 +264,16 @@ def _watch_training(seconds, *settings, variables=()):
 
 def training(plan):
     """`ludarium train` with each game's defaults, beside another commit; and stock MaskablePPO with its own."""
-    results = {game: {} for game in plan.games}
-    for game, (side, variables) in itertools.product(plan.games, plan.sides().items()):
-        _compile(game, variables)
-        settings = f"game={game}", "eval.games=0"
-        results[game][side] = _watch_training(plan.training_seconds, *settings, variables=variables)
+    results, sides = {}, plan.sides()
+
+    def watch(game, variables):
+        return _watch_training(2 * plan.training_seconds, f"game={game}", "eval.games=0", variables=variables)
+
+    for game in plan.games:
+        for variables in sides.values():
+            _compile(game, variables)
+        with ThreadPoolExecutor(2) as threads:  # at once and on one core, so that both meet the same disturbances
+            results[game] = dict(zip(sides, threads.map(watch, [game] * 2, sides.values()), strict=True))
     with Worker() as worker:
         for game in plan.games:
             results[game]["stock"] = worker.start("stock", "ours.stock_ppo", game, plan.stock_updates)["rates"]

@@ -1,5 +1,6 @@
 """Compiled code is cached by a fingerprint of all that it reaches."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -131,6 +132,13 @@ def test_a_damaged_file_is_compiled_again(tmp_path, monkeypatch):
     for how, damage in DAMAGE.items():
         file.write_bytes(damage(file.read_bytes()))
         assert [is_cached(), is_cached()] == [False, True], how
+
+
+def test_compiling_leaves_the_garbage_collector_as_it_was_even_if_it_fails():
+    before = gc.get_threshold()
+    with pytest.raises(numba.TypingError):
+        entry(lambda number: number.nothing, "a test")(1)
+    assert gc.get_threshold() == before
 
 
 def test_a_run_goes_on_when_the_caches_disk_is_full(tmp_path):

@@ -100,7 +100,8 @@ def test_every_part_gives_what_the_page_reads(tmp_path):
     pytest.importorskip("torch")
     run = learning.measure("alea-4.plain.1", tmp_path / "run", games=8, steps=10)
     every = dict.fromkeys(learning.JOBS, run)
-    assert page.finals(every).count("`plain`") == 3 and page.curves(every).count("<polyline") == 27
+    assert page.finals(every).count("`plain`") == 3
+    assert page.curves(every).count("stroke-opacity: 0.35") == len(every)  # a faint line for each run
     assert "| Alea for four |" in page.exploiters({"alea-4": shipped.exploiter("alea-4", tmp_path / "x", 8, 10)})
     measured = {"alea-2": facts.measure("alea-2", None, games=16)}
     assert all("| Alea for two |" in make(measured) for make in page.SECTIONS["facts"])

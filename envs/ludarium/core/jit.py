@@ -1,5 +1,6 @@
 """Compilation: kernels, the cached entry points that reach them, and records on the stack."""
 
+import gc
 import hashlib
 import logging
 import os
@@ -32,7 +33,7 @@ _kernels: set[object] = set()
 
 TESTED_NUMBA = ((0, 68),)
 OWN_PIPELINE = numba.version_info.short in TESTED_NUMBA and os.environ.get("LUDARIUM_STOCK_NUMBA", "0") in ("", "0")
-"""Whether `pipeline.py` compiles. Stock Numba plays the same games, and takes longer to compile them."""
+"""Whether `pipeline.py` compiles. Stock Numba plays the same games, but compiles and runs them more slowly."""
 
 if OWN_PIPELINE:
     from ludarium.core.pipeline import EntryCompiler, KernelCompiler, KernelDispatcher
@@ -177,13 +178,18 @@ def entry(function: Callable[..., Any], purpose: str = "", *, disjoint: bool = F
     return cast(Callable[..., Any], compiled)
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _WhileCompiling(event.Listener):  # type: ignore[misc]
+    """Tells the user, and collects garbage seldom: Numba makes so many objects that it would take 7% of the time."""
+
     def on_start(self, happening: Any) -> None:
         if purpose := getattr(happening.data["dispatcher"].py_func, "_purpose", ""):
             logging.getLogger("ludarium").warning("Compiling %s. This takes some seconds, and is then cached.", purpose)
+            self._thresholds = gc.get_threshold()
+            gc.set_threshold(self._thresholds[0] and 200_000)  # 0 means that the user has turned it off
 
     def on_end(self, happening: Any) -> None:
-        """Says nothing."""
+        if getattr(happening.data["dispatcher"].py_func, "_purpose", ""):
+            gc.set_threshold(*self._thresholds)
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _WhileCompiling())
