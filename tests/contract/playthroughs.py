@@ -131,10 +131,6 @@ def playthrough(game, agent_name):
     return Playthrough(digests, transcribe(game, games[0], paid, kinds))
 
 
-def play(game, agent_name):
-    return playthrough(game, agent_name).digests
-
-
 def difference(game, agent, played):
     """The first way in which a playthrough contradicts what is recorded of it, or "" if there is none."""
     if (path := transcript_file(game, agent)).exists():
