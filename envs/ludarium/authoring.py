@@ -1,12 +1,13 @@
 """The parts that a game is written with. `docs/adding-a-game.md` shows them in use."""
 
-from ludarium.core.base import EVERYONE, NOBODY, OVER, Position, Setup, emit, place_of, seat_after
-from ludarium.core.definition import ActionFeatures, Bot, Definition, Guide, Narrator, Rules
+from ludarium.core.base import EVERYONE, NOBODY, OVER, Position, Setup, discard_throw, emit, place_of, seat_after
+from ludarium.core.definition import ActionFeatures, Bot, Definition, Generator, Guide, Narrator, Rules
 from ludarium.core.document import ComponentsError
 from ludarium.core.game import Game, View
 from ludarium.core.intrinsics import count_bits, lowest_bit, natural
 from ludarium.core.jit import assign, clear, inlined, kernel, scratch
 from ludarium.core.layout import OBSERVATION_BOUND, Block, Span, at, column_of, locate, row_of, within
+from ludarium.core.lots import Lots
 from ludarium.core.record import Array, Record, Small
 from ludarium.core.registry import register
 from ludarium.core.schema import Components, Flag, Name, Section, keyed, listed, one_of, whole
@@ -27,7 +28,9 @@ __all__ = [
     "Definition",
     "Flag",
     "Game",
+    "Generator",
     "Guide",
+    "Lots",
     "Name",
     "Narrator",
     "Position",
@@ -47,6 +50,7 @@ __all__ = [
     "count_bits",
     "counted",
     "derive",
+    "discard_throw",
     "draw",
     "emit",
     "folded",

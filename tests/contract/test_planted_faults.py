@@ -17,6 +17,7 @@ from ludarium import Game
 from ludarium.authoring import EVERYONE, ActionFeatures, Bot, Record, at, below, seat_after
 from ludarium.conformance import _CLAUSES, ConformanceError, check, sample
 from ludarium.core import loops
+from ludarium.core.base import ENTRY_SIZE, Role, entry_at
 from ludarium.render import Painter
 
 
@@ -100,9 +101,10 @@ def redraws_its_own_secrets(state, box, seat, stream):
 
 
 def publish(state, kind):
-    for event in state.journal.window:
-        if event.kind == kind:
-            event.seen_by = EVERYONE if state.journal.recording else 0
+    for index in range(min(state.journal.length, state.journal.room)):
+        event = entry_at(state.journal.address + index * ENTRY_SIZE)
+        if event.kind == kind and event.role == Role.EVENT:
+            event.seen_by = EVERYONE
 
 
 def announces_bids(state, box, action):

@@ -58,10 +58,10 @@ def test_a_playout_is_a_determinization_played_at_random(name):
 def test_playouts_depend_on_the_seed_and_on_nothing_that_the_seat_cannot_know(name, decisions):
     state = advanced(name, decisions)
     view, twin = state.view(), state.determinize(state.seat, 1).view()
-    before, playouts = selection_of(view)._positions.records.tobytes(), view.play_out(20, seed=0)
+    before, playouts = selection_of(view).positions.records.tobytes(), view.play_out(20, seed=0)
     np.testing.assert_equal(twin.play_out(20, seed=0), playouts)
     assert view.play_out(20, seed=1).decisions.tolist() != playouts.decisions.tolist()
-    assert selection_of(view)._positions.records.tobytes() == before
+    assert selection_of(view).positions.records.tobytes() == before
 
 
 def test_the_first_action_is_played_and_counted():

@@ -138,7 +138,7 @@ def test_what_is_fixed_cannot_be_changed():
     game, other = batch.game, ludarium.game("aleph")
     envs = gymnasium.make_vec("ludarium/alea-v0", 2, opponents="random")
     single = gymnasium.make("ludarium/alea-v0", opponents="random").unwrapped
-    names = [name for name in dir(game) if not name.startswith("_") and name != "new_state"]
+    names = [name for name in dir(game) if not name.startswith("_") and name not in ("new_state", "starts")]
     changes = [(game, name, "rank") for name in names] + [(batch, "size", 99), (envs, "num_envs", 99)]
     changes += [(holder, "game", other) for holder in (batch, game.new_state(0), envs, single)]
     for holder, name, value in changes:

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import ludarium
-from ludarium.core.base import EVENT_WINDOW
 from ludarium.core.record import zeros
 from ludarium.core.stream import Stream, below, derive, draw
 
@@ -75,18 +74,6 @@ def test_a_game_pickles_with_its_components_even_if_their_file_is_gone(tmp_path)
     assert (again.components["dice"], again.options) == (5, game.options)
     assert (again.components_hash, again.layout_hash) == (game.components_hash, game.layout_hash)
     assert game.components_hash != GAME.components_hash and game.layout_hash != GAME.layout_hash
-
-
-@pytest.mark.parametrize("columns", [EVENT_WINDOW - 8, EVENT_WINDOW - 7, EVENT_WINDOW - 6, 12])
-def test_events_that_overflow_their_window_are_all_kept(columns):
-    components = {**GAME.components, "rounds": {5: 2}, "forum_columns": {5: columns}}
-    game = ludarium.game("alea", num_players=5, components=components)
-    state = game.new_state(0, record=True)
-    opening = ["round"] + ["province_laid"] * 5 + ["patrician_laid"] * columns + ["roll"]
-    assert [event.kind for event in state.events()] == opening
-    kinds = [event.kind for event in finished(state).events()]
-    assert kinds[kinds.index("round", 1) :][: len(opening)] == opening
-    assert state._positions.records.tobytes() == finished(game.new_state(0))._positions.records.tobytes()
 
 
 def test_a_die_is_fair_and_draws_are_without_replacement():

@@ -67,7 +67,7 @@ NOT_CONSTRUCTED = (
     "View",
 )
 """Callers get these from functions, or subclass them without a constructor of their own."""
-ENGINES_OWN = ("DTYPE", "MEANINGS", "journal", "counter", "row_size", "reward", "margin_scale")
+ENGINES_OWN = ("DTYPE", "MEANINGS", "journal", "box_number", "counter", "script", "row_size", "reward", "margin_scale")
 """Members of records that only the engine uses."""
 
 

@@ -27,9 +27,9 @@ __all__ = ["Sb3VecEnv"]
 class Sb3VecEnv(CopiedWhole, VecEnv):
     """One seat in many games, on one batch, for `MaskablePPO`. It takes the Gymnasium environment's options.
 
-    The envs are rows of one object, so they share their attributes. In `infos`, "action_mask" goes with the
-    observation that is returned, and "seat", "score" and "illegal_action" go with the reward. The render mode "human"
-    shows the first env as it plays.
+    The envs are rows of one object, so they share their attributes. In `infos`, "action_mask" and "events" go with the
+    observation that is returned, and "seat", "score", "illegal_action" and "terminal_events" go with the reward. The
+    render mode "human" shows the first env as it plays.
     """
 
     game: Game = set_once()
@@ -74,23 +74,28 @@ class Sb3VecEnv(CopiedWhole, VecEnv):
             games.show(self.render_mode)
             seats, ended = games.seats.tolist(), outcome.ended.nonzero()[0]
             if len(ended):
-                last_seen = games.observe(ended)
+                last_seen, last_told = games.observe(ended), games.events()
                 games.deal(ended)
             infos = self._infos(seats, outcome.score.tolist(), outcome.forfeited.tolist())
             for index, row in enumerate(ended):
                 start = {"seat": int(games.seats[row]), "score": 0, "illegal_action": False}
                 self.reset_infos[row] = infos[row] | start
                 infos[row]["terminal_observation"] = take(last_seen, index)
+                infos[row] |= {f"terminal_{key}": values[row] for key, values in last_told.items()}
                 infos[row]["TimeLimit.truncated"] = not outcome.terminated[row]
             return games.observe(games.all), outcome.reward, outcome.ended, infos
 
     def _infos(self, seats: list[int], scores: list[int], forfeits: list[bool]) -> list[dict[str, Any]]:
-        return [
+        infos = [
             {"action_mask": mask, "seat": seat, "score": score, "illegal_action": forfeit}
             for mask, seat, score, forfeit in zip(
                 self.action_masks().view(np.int8), seats, scores, forfeits, strict=True
             )
         ]
+        for key, values in self._games.events().items():
+            for info, value in zip(infos, values, strict=True):
+                info[key] = value
+        return infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         """[envs, actions]"""

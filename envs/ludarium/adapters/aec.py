@@ -9,11 +9,17 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 
 from ludarium.adapters.dealing import Dealer
-from ludarium.adapters.features import action_feature_space, blank_action_features, dense_action_features, feature_space
+from ludarium.adapters.features import (
+    blank_action_features,
+    dense_action_features,
+    feature_space,
+    optional_spaces,
+    split_by_row,
+)
 from ludarium.adapters.options import OPTIONS_OF_AEC, warn_of_unused
 from ludarium.adapters.rendering import RENDER_FPS, RENDER_MODES, Frame, checked_render_mode, close_window, render
 from ludarium.core.checks import whole_number
-from ludarium.core.game import Game, as_game, positions_of
+from ludarium.core.game import Game, State, as_game, positions_of
 from ludarium.core.positions import FIRST
 from ludarium.core.wording import unknown
 
@@ -33,16 +39,20 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
         render_mode: str | None = None,
         max_cycles: int | None = None,
         action_features: bool = False,
+        context: bool = False,
+        events: bool = False,
         **options: Any,
     ) -> None:
         """With `max_cycles`, a game is truncated after `max_cycles * num_players` decisions, whoever makes them.
 
         With `action_features`, observations have an entry of that name: [actions, features], zero where illegal.
+        With `context`, they have one for the set of components in play. With `events`, an agent's `info["events"]` is
+        what it saw since its last decision, as the values of `View.new_events`.
         """
         super().__init__(game := as_game(game, options))
         self.render_mode = checked_render_mode(render_mode)
         self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1)
-        self._with_features = action_features
+        self._with_features, self._with_context, self._with_events = action_features, context, events
         self.metadata = {
             "name": game.id.replace("-", "_"),
             "render_modes": list(RENDER_MODES),
@@ -58,8 +68,8 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def _new_observation_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
-        features = {"action_features": action_feature_space(self.game)} if self._with_features else {}
-        return spaces.Dict({"observation": feature_space(self.game.observation_size), "action_mask": mask, **features})
+        added = optional_spaces(self.game, self._with_features, self._with_context)
+        return spaces.Dict({"observation": feature_space(self.game.observation_size), "action_mask": mask, **added})
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -70,13 +80,13 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals `game.new_state(seed)` or, with no seed, the next game that follows from the last seed."""
         warn_of_unused(options, "ludarium.env", OPTIONS_OF_AEC)
-        state = self._deal_next(seed, record=False)
+        state = self._deal_next(seed, record=self._with_events)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = self._new_infos(state)
         self._skip_agent_selection = None
         self.agent_selection = self.possible_agents[state.seat]
         if self.render_mode == "human":
@@ -93,6 +103,8 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self._play(state, action)
         if self.render_mode == "human":
             self.render()
+        if self._with_events:
+            self.infos = self._new_infos(state)
         if state.is_over:
             self.rewards = dict(zip(self.agents, state.rewards, strict=True))
             self._cumulative_rewards = dict(self.rewards)
@@ -103,7 +115,17 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
                 return
             self.truncations = dict.fromkeys(self.agents, True)
         scores = positions_of(state).results(FIRST)[0][0].tolist()
-        self.infos = {agent: {"score": score} for agent, score in zip(self.agents, scores, strict=True)}
+        self.infos = {
+            name: self.infos[name] | {"score": score} for name, score in zip(self.agents, scores, strict=True)
+        }
+
+    def _new_infos(self, state: State) -> dict[str, dict[str, Any]]:
+        if not self._with_events:
+            return {agent: {} for agent in self.agents}
+        seats = np.arange(self.game.num_players)
+        with (positions := positions_of(state)).lock:
+            told = split_by_row(positions.new_events(np.zeros_like(seats), seats), len(seats))
+        return {agent: {"events": events} for agent, events in zip(self.agents, told, strict=True)}
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         if self._state is None:
@@ -132,6 +154,8 @@ class AecEnv(Dealer, AECEnv[str, Observation, Any]):  # type: ignore[misc]
                 if seat == state.seat
                 else blank_action_features(self.game)
             )
+        if self._with_context:
+            observation["context"] = positions_of(state).contexts(FIRST)[0]
         return observation
 
     def state(self) -> NDArray[np.float32]:

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from ludarium.adapters.features import action_feature_space, dense_action_features, feature_space
+from ludarium.adapters.features import dense_action_features, feature_space, optional_spaces, split_by_row
 from ludarium.adapters.opponents import Opponent, Opponents
 from ludarium.adapters.options import OPTIONS_OF_ONE_SEAT
 from ludarium.adapters.rendering import Frame, render
@@ -78,6 +78,8 @@ class OneSeat:
         on_illegal: str = "forfeit",
         replays: bool = False,
         max_episode_steps: int | None = None,
+        context: bool = False,
+        events: bool = False,
         **options: Any,
     ) -> None:
         if strange := [key for key in options if key not in OPTIONS_OF_ONE_SEAT]:
@@ -88,15 +90,14 @@ class OneSeat:
         engine, size = engine_of(game), whole_number("num_envs", size, 1)
         self._fixed_seat = None if seat is None else engine.checked_seat(seat)
         self._limit = None if max_episode_steps in NO_LIMIT else whole_number("max_episode_steps", max_episode_steps, 1)
-        self._with_features, self._raises = action_features, on_illegal == "raise"
+        self._with_features, self._with_context, self._with_events = action_features, context, events
+        self._raises = on_illegal == "raise"
         self._least_reward = -FORFEIT_POINTS / engine.definition.margin_scale if game.reward == "margin" else -1.0
         self.observation_space: spaces.Space[Any] = feature_space(game.observation_size)
-        if action_features:
-            self.observation_space = spaces.Dict(
-                {"observation": self.observation_space, "action_features": action_feature_space(game)}
-            )
+        if added := optional_spaces(game, action_features, context):
+            self.observation_space = spaces.Dict({"observation": self.observation_space, **added})
         self._opponents = Opponents(game, opponents)
-        self._positions = Positions.vacant(engine, size, record=self._opponents.need_events)
+        self._positions = Positions.vacant(engine, size, record=events or self._opponents.need_events)
         self._histories: dict[int, History] | None = {} if replays else None
         self._last_ended: dict[int, History] = {}
 
@@ -163,11 +164,21 @@ class OneSeat:
     def observe(self, rows: Rows) -> Observation:
         """What the learner knows, in new arrays. A terminated game shows its end, and no action features."""
         observation = self._positions.observe(rows, self.seats[rows])
-        if not self._with_features:
-            return observation
-        features = dense_action_features(self.game, View(self.game, self._positions, rows))
-        features[self._terminated[rows]] = 0
-        return {"observation": observation, "action_features": features}
+        added = {}
+        if self._with_features:
+            added["action_features"] = dense_action_features(self.game, View(self.game, self._positions, rows))
+            added["action_features"][self._terminated[rows]] = 0
+        if self._with_context:
+            added["context"] = self._positions.contexts(rows)
+        return {"observation": observation, **added} if added else observation
+
+    def events(self) -> dict[str, NDArray[np.object_]]:
+        """If they were asked for, "events": for each row, an array of what the learner saw since its last decision."""
+        if not self._with_events:
+            return {}
+        forfeited = self._terminated & (self._positions.seats != OVER)  # nothing has happened there
+        told = self._positions.new_events(self.all, np.where(forfeited, OVER, self.seats))
+        return {"events": np.fromiter(split_by_row(told, len(self.all)), object)}
 
     def masks(self) -> NDArray[np.bool_]:
         """In a new array. Learners divide by a mask's sum, so a terminated game offers action 0, never played."""

@@ -7,9 +7,10 @@ from typing import Any
 from ludarium.core.engine import OPTIONS
 from ludarium.core.wording import shown
 
-OPTIONS_OF_AEC = (*OPTIONS, "render_mode", "action_features", "max_cycles")
+OPTIONS_OF_AEC = (*OPTIONS, "render_mode", "action_features", "context", "events", "max_cycles")
 OPTIONS_OF_ONE_SEAT = (
-    *OPTIONS, "render_mode", "action_features", "opponents", "seat", "on_illegal", "replays", "max_episode_steps"
+    *OPTIONS, "render_mode", "action_features", "context", "events",
+    "opponents", "seat", "on_illegal", "replays", "max_episode_steps",
 )  # fmt: skip
 
 

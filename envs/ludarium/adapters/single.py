@@ -27,6 +27,8 @@ class GymnasiumEnv(CopiedWhole, gymnasium.Env[Observation, Any]):
         opponents: An agent or its name, by default "heuristic"; or a list, for the seats after the learner's.
         seat: The learner's. By default it is drawn for each game.
         action_features: Whether the observation is a dict of "observation" and "action_features".
+        context: Whether it is a dict with "context", the set of components in play.
+        events: Whether `info["events"]` is what the learner saw since its last decision, as in `View.new_events`.
         on_illegal: "forfeit", the default, or "raise".
     """
 
@@ -84,4 +86,5 @@ class GymnasiumEnv(CopiedWhole, gymnasium.Env[Observation, Any]):
 
     def _info(self, score: int, forfeited: bool) -> dict[str, Any]:
         mask, seat = self.action_masks().view(np.int8), self._games.seats.item()
-        return {"action_mask": mask, "seat": seat, "score": score, "illegal_action": forfeited}
+        events = {key: values[0] for key, values in self._games.events().items()}
+        return {"action_mask": mask, "seat": seat, "score": score, "illegal_action": forfeited, **events}

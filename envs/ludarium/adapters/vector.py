@@ -125,7 +125,8 @@ class GymnasiumVectorEnv(CopiedWhole, VectorEnv[Observation, ArrayLike, NDArray[
 
     def _info(self, score: NDArray[np.int32], forfeited: NDArray[np.bool_]) -> Info:
         masks, seats = self._games.masks().view(np.int8), self._games.seats.copy()
-        return {"action_mask": masks, "seat": seats, "score": score.astype(np.int64), "illegal_action": forfeited}
+        info = {"action_mask": masks, "seat": seats, "score": score.astype(np.int64), "illegal_action": forfeited}
+        return info | self._games.events()
 
     def _final(self, outcome: Outcome) -> Info:
         ended, observations = outcome.ended.nonzero()[0], np.full(self.num_envs, None, object)

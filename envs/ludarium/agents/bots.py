@@ -43,6 +43,12 @@ class RandomAgent(CompiledAgent):
         with (selection := selection_of(view)) as positions:
             return positions.random_actions(selection.rows, self._next_seed(positions))
 
+    def probabilities(self, view: View) -> NDArray[np.float64]:
+        """[rows, actions]"""
+        mask = view.action_mask
+        chances: NDArray[np.float64] = mask / np.maximum(mask.sum(axis=1, keepdims=True), 1)
+        return chances
+
 
 def frozen_constants(game: Game) -> NDArray[Any]:
     """The heuristic's constants for this table, as an array of one record."""

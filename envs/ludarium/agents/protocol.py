@@ -10,7 +10,10 @@ from ludarium.core.game import View
 
 @runtime_checkable
 class Agent(Protocol):
-    """Anything with this one method. An agent that calls `view.events` also has `needs_events = True`."""
+    """Anything with this one method. An agent that reads events or keys also has `needs_events = True`.
+
+    One that has `probabilities(view)`, an array [rows, actions] with no side effect, can be judged exactly.
+    """
 
     def act(self, view: View) -> NDArray[np.int64]:
         """One legal action for each row of the view; any number for a row with no legal action."""

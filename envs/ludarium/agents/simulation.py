@@ -10,8 +10,8 @@ from ludarium.agents.evaluation import chance_to_win
 from ludarium.agents.race import LEAST_TRIALS, SURE, Race, count_trial, line_up, line_up_final, places_left, review
 from ludarium.core.base import OVER, reseed
 from ludarium.core.definition import Bot, Guide, Rules
-from ludarium.core.jit import assign, clear, entry, kernel
-from ludarium.core.loops import A, Loop, new_stream
+from ludarium.core.jit import assign, entry, kernel
+from ludarium.core.loops import A, Loop, box_of, new_stream
 from ludarium.core.masks import list_legal
 from ludarium.core.record import Array, Record
 from ludarium.core.stream import Stream, below, bits, mix, uniform
@@ -74,7 +74,6 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
     @kernel
     def determinize(state: Any, box: Any, source: Any, stream: Stream) -> None:
         assign(state, source)
-        clear(state.journal)
         reseed(state, bits(stream))
         resample(state, box, state.seat, stream)
 
@@ -126,7 +125,7 @@ def search_loop(title: str, rules: Rules[Any, Any], bot: Bot[Any, Any] | None, g
         actions: A,
         gaps: A,
     ) -> int:
-        box, buffers, root, state = boxes[0], all_buffers[0], positions[0], positions[1]
+        box, buffers, root, state = box_of(boxes, states[rows[0]]), all_buffers[0], positions[0], positions[1]
         race, stream, luck = buffers.race, new_stream(), new_stream()
         stream.counter = np.uint64(seed)
         determinize(root, box, states[rows[0]], stream)  # the true position is not read again

@@ -7,10 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludarium.agents.bots import HeuristicAgent
-from ludarium.core.base import Position
+from ludarium.core.chance import CHANCE_ENDS
 from ludarium.core.game import State, engine_of, positions_of
-
-_CHANCE_ENDS = Position.DTYPE["streams"].itemsize  # the streams come first in a position
 
 
 def whole(state: State) -> bytes:
@@ -19,7 +17,7 @@ def whole(state: State) -> bytes:
 
 def facts(state: State) -> bytes:
     """The position without its future chance."""
-    return whole(state)[_CHANCE_ENDS:]
+    return whole(state)[CHANCE_ENDS:]
 
 
 def _differing(one: NDArray[Any], other: NDArray[Any], path: str) -> Iterator[str]:

@@ -103,7 +103,7 @@ def observations(sample: Sample) -> int:
 
 def _paid(game: Game, end: State) -> NDArray[np.float32]:
     positions = Positions.vacant(engine_of(game), 1)
-    positions.load(0, positions_of(end))
+    positions.put(positions.all, positions_of(end), positions.all)
     rewards: NDArray[np.float32] = positions.results(positions.all)[2][0]
     return rewards
 
@@ -155,7 +155,7 @@ def copies(sample: Sample) -> int:
     for how, twin in made.items():
         for action in playthrough.actions[middle:]:
             twin.step(action)
-        same_events = positions_of(twin).logs == positions_of(end).logs
+        same_events = positions_of(twin).log(0) == positions_of(end).log(0)
         require(whole(twin) == whole(end) and same_events, f"a {how} ends differently")
         require(whole(state) == before, f"playing a {how} changes the original")
     return len(made)

@@ -10,14 +10,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from ludarium.conformance.comparing import differing_fields, facts, visible_difference, whole
 from ludarium.conformance.sample import Breach, Playthrough, Sample, after, require
-from ludarium.core.base import STREAMS, reseed
-from ludarium.core.events import Entry, emitted, seen_by
+from ludarium.core.base import STREAMS
+from ludarium.core.chance import undealt
+from ludarium.core.events import seen_by
 from ludarium.core.game import State, engine_of, positions_of
-from ludarium.core.positions import Positions
+from ludarium.core.logs import Entry
+from ludarium.core.loops import START
+from ludarium.core.positions import FIRST
 
 FORKS, SECRET_FORKS = 7, 3  # in each game: among all steps, and for each kind of private event
 OTHER_ACTIONS, OTHER_CHANCES = 6, 4
@@ -35,35 +36,26 @@ class Fork(NamedTuple):
     def truth(self) -> State:
         return self.playthrough.states[self.decision]
 
-    def with_chance(self, stream: int, counter: int) -> State:
-        """The outcome with one stream replaced, for this step only."""
+    def _before(self) -> State:
         if self.decision:
-            state = self.playthrough.states[self.decision - 1].copy()
-            positions_of(state).records[0].streams[stream].counter = counter
-            state.step(self.playthrough.actions[self.decision - 1])
-        else:
-            state = self._dealt_with(stream, counter)
-        positions_of(state).records["streams"] = positions_of(self.truth).records["streams"]
-        return state
-
-    def _undealt(self) -> State:
-        positions = Positions.vacant(engine_of(self.truth.game), 1)
-        reseed(positions.records[0], np.uint64(self.playthrough.deal))
+            return self.playthrough.states[self.decision - 1].copy()
+        box_number = positions_of(self.truth).records[0].box_number
+        positions = undealt(engine_of(self.truth.game), self.playthrough.deal).copy(box_number, new_episode=True)
         return State(self.truth.game, positions)
 
-    def _dealt_with(self, stream: int, counter: int) -> State:
-        """Compiled code deals only from a seed, so this calls `start` as the plain function that it also is."""
-        positions = positions_of(state := self._undealt())
-        position, engine = positions.records[0], positions.engine
-        position.streams[stream].counter = counter
-        start = partial(engine.definition.rules.start, position, engine.boxes[0])
-        positions.logs = [emitted(positions.records, 0, start)]
-        positions.refresh()
+    def with_chance(self, stream: int, counter: int) -> State:
+        """The outcome with one stream replaced, for this step only."""
+        positions = positions_of(state := self._before())
+        positions.records[0].streams[stream].counter = counter
+        if self.decision:
+            state.step(self.playthrough.actions[self.decision - 1])
+        else:
+            positions.advance(FIRST, START, FIRST)
+        positions.records["streams"] = positions_of(self.truth).records["streams"]
         return state
 
     def streams_used(self) -> list[int]:
-        before = self.playthrough.states[self.decision - 1] if self.decision else self._undealt()
-        old, new = (positions_of(state).records["streams"]["counter"][0] for state in (before, self.truth))
+        old, new = (positions_of(state).records["streams"]["counter"][0] for state in (self._before(), self.truth))
         return [stream for stream in range(STREAMS) if old[stream] != new[stream]]
 
     def by_action(self, sample: Sample) -> list[State]:

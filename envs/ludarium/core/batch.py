@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,11 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from ludarium.core.base import OVER
 from ludarium.core.checks import set_once, whole_number, whole_numbers
-from ludarium.core.game import Game, State, View, engine_of, positions_of
+from ludarium.core.game import Game, State, View, engine_of, positions_of, selection_of
 from ludarium.core.loops import DEAL, PLAY, REFRESH
-from ludarium.core.positions import IllegalActionError, Positions, Restarts, Rows
+from ludarium.core.positions import FIRST, IllegalActionError, Positions, Restarts, Rows
 from ludarium.core.stream import checked_seed, derive
 from ludarium.core.wording import shown
+
+SMALL = 8192
+"""Up to so many rows, it is quicker to clear all of a step's results than those of the rows that had some."""
 
 
 class Step(NamedTuple):
@@ -35,6 +39,18 @@ class Step(NamedTuple):
     """[games, seats]: 1/k for each of k winners, whatever the reward."""
     active: NDArray[np.bool_]
     """Whether the row awaits an action."""
+
+
+def _picked(source_rows: ArrayLike | None, size: int) -> NDArray[np.int64]:
+    """A user's numbers, which may repeat, or mask, in a new array. `None` means all."""
+    given = np.arange(size) if source_rows is None else np.asarray(source_rows)
+    if given.dtype == np.bool_ and given.shape == (size,):
+        return given.nonzero()[0].astype(np.int64)
+    if given.ndim == 1 and (given.dtype.kind in "iu" or not given.size):
+        picked = given.astype(np.int64)
+        if not picked.size or picked.view(np.uint64).max() < size:
+            return picked
+    raise ValueError(f"source_rows must be numbers from 0 to {size - 1}, or a mask, not {shown(source_rows)}")
 
 
 class Batch:
@@ -66,6 +82,7 @@ class Batch:
             win_shares=np.zeros(by_seat, np.float32),
             active=np.zeros(size, np.bool_),
         )
+        self._last_rows = self._positions.all
 
     @cached_property
     def _restarts(self) -> Restarts:
@@ -104,9 +121,59 @@ class Batch:
             chosen = chosen[: len(given)]
             if states is None:
                 return self._run(chosen, DEAL, seeds)
-            for row, source in zip(chosen.tolist(), sources, strict=True):
-                positions.load(row, source)
+            for index, source in enumerate(sources):
+                positions.put(chosen[index : index + 1], source, FIRST)
             return self._run(chosen, REFRESH, chosen)
+
+    def load(
+        self,
+        source: "Batch | View",
+        rows: ArrayLike | None = None,
+        *,
+        source_rows: ArrayLike | None = None,
+        seed: int | None = None,
+    ) -> Step:
+        """Copies in the games of `source_rows`, which may repeat, to be played once, as `reset(states=...)` does.
+
+        From a batch, this one too, the copies are exact or, given a seed, have other dice. From a view, each is a
+        determinization of its own for the deciding seat, without the others' private events, so it needs a seed.
+        """
+        if not isinstance(source, Batch | View):
+            raise ValueError(f"the source must be a Batch or a View, not {shown(source)}")
+        if isinstance(source, View) and seed is None:
+            raise ValueError("copies from a view are determinizations, so they need a seed")
+        chosen, picked = self._positions.checked_rows(rows), _picked(source_rows, len(source))
+        if len(picked) > len(chosen) or (rows is not None and len(picked) != len(chosen)):
+            raise ValueError(f"{len(picked)} games were given for {len(chosen)} rows")
+        key, selection = None if seed is None else derive(seed, "load"), None
+        if isinstance(source, View):
+            selection = selection_of(source)
+            theirs, picked = selection.positions, selection.rows.take(picked)
+        else:
+            theirs = source._started()
+        self._check_fit(theirs, "view" if selection else "batch")
+        first, second = sorted((self._positions, theirs), key=id)  # or two threads might wait for each other
+        with first.lock, second.lock, selection or nullcontext():
+            self._restarts.wanted[chosen] = False
+            chosen, vacant = chosen[: len(picked)], chosen[len(picked) :]
+            if not (dealt := theirs.episodes.take(picked) > 0).all():
+                chosen, vacant, picked = chosen[dealt], np.append(vacant, chosen[~dealt]), picked[dealt]
+            self._clear_results(chosen)
+            self._positions.load(chosen, theirs, picked, key, selection is not None, self._step)
+            self._positions.name_episodes(chosen)
+            if len(vacant):
+                self._vacate(vacant)
+        return self._step
+
+    def state(self, row: int) -> State:
+        """A copy of one row's true state, secrets and future dice included."""
+        positions = self._started()
+        if isinstance(row, bool) or not isinstance(row, int | np.integer) or not 0 <= row < self.size:
+            raise ValueError(f"a row is a whole number from 0 to {self.size - 1}, not {shown(row)}")
+        with positions.lock:
+            if not positions.episodes[row]:
+                raise ValueError(f"row {row} has no game")
+            return State(self.game, positions.copy(int(row), new_episode=True))
 
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
         """Plays one action in every row or, given `rows`, one in each of those, while the others wait.
@@ -117,13 +184,14 @@ class Batch:
         chosen = positions.checked_rows(rows)
         numbers = whole_numbers("actions", actions, len(chosen))
         with positions.lock:
-            if not positions.all_active():
+            if not positions.all_active(chosen):
                 active = positions.seats[chosen] != OVER
                 chosen, numbers = chosen[active], numbers[active]
             try:
-                return self._run(chosen, PLAY, numbers)
+                positions.check_legal(chosen, numbers)
             except IllegalActionError as error:
                 raise ValueError(f"row {chosen[error.index]}: {error}") from None
+            return self._run(chosen, PLAY, numbers)
 
     def view(self, rows: ArrayLike | None = None) -> View:
         """The decisions of all rows, or of these (numbers or a mask), as their seats see them."""
@@ -161,23 +229,39 @@ class Batch:
         """A copy of a state's position, if it can be played here."""
         if not isinstance(state, State):
             raise ValueError(f"states must be State objects, not {shown(state)}")
-        mine, theirs = self.game, state.game
-        if theirs is not mine and (
-            theirs.layout_hash != mine.layout_hash or theirs.components_hash != mine.components_hash
-        ):
-            raise ValueError(f"a state of {theirs} does not fit a batch of {mine}: players and components must match")
-        if self._positions.logs is not None and positions_of(state).logs is None:
-            raise ValueError("a batch that records events needs states that were made with record=True")
+        self._check_fit(positions_of(state), "state")
         return positions_of(state.copy())
+
+    def _check_fit(self, source: Positions, what: str) -> None:
+        mine, theirs = self._positions.engine, source.engine
+        if (mine.layout_hash, mine.components_hash) != (theirs.layout_hash, theirs.components_hash):
+            raise ValueError(f"a {what} of {theirs} does not fit a batch of {mine}: players and components must match")
+        if self._positions.logs is not None and source.logs is None:
+            raise ValueError(f"a batch that records events cannot take a {what} that was made without record=True")
 
     def _vacate(self, rows: Rows) -> None:
         self._positions.vacate(rows)
         step = self._step
         step.seat[rows], step.observation[rows], step.action_mask[rows], step.active[rows] = OVER, 0, False, False
 
+    def _clear_results(self, rows: Rows) -> None:
+        """Before a call for these rows. Only those of the call before can hold any."""
+        step, stale = self._step, self._last_rows
+        self._last_rows = rows
+        if self.size <= SMALL or stale is self._positions.all:
+            for results in (step.done, step.rewards, step.scores, step.win_shares):
+                results.fill(0)
+        elif len(ended := stale[step.done.take(stale)]):
+            step.done[ended], step.rewards[ended], step.scores[ended], step.win_shares[ended] = False, 0, 0, 0
+
     def _run(self, rows: Rows, mode: int, values: NDArray[np.int64]) -> Step:
-        self._positions.step(rows, mode, values, self._restarts, self._step)
-        return self._step
+        positions, step = self._positions, self._step
+        self._clear_results(rows)
+        positions.step(rows, mode, values, self._restarts, step)
+        if mode == PLAY:
+            rows = rows[step.done.take(rows) & self._restarts.wanted.take(rows)]
+        positions.name_episodes(rows)
+        return step
 
     def __copy__(self) -> "Batch":
         """A separate batch, whose games are new episodes, as a state's copy is."""

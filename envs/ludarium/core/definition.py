@@ -7,8 +7,11 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
+from numpy.typing import ArrayLike
+
 from ludarium.core.base import Position, Setup
 from ludarium.core.layout import Block
+from ludarium.core.lots import Lots
 from ludarium.core.record import Array, Record
 from ludarium.core.schema import Components
 from ludarium.core.stream import Stream
@@ -97,6 +100,15 @@ class Guide(Generic[S, B]):
     """The same for the evaluation. If above 0, the best two actions, when close, are played out twice as far."""
 
 
+@dataclass(frozen=True)
+class Generator:
+    """Other components, with the layout of the default ones. What a seed gives never changes within a version."""
+
+    version: int
+    generate: Callable[[Lots, int], dict[str, Any]]
+    """Given seeded lots and the number of players, gives components as a file would hold them."""
+
+
 class Narrator(ABC, Generic[S, B, C]):
     """A game in words. This is plain Python."""
 
@@ -156,3 +168,14 @@ class Definition(Generic[S, B, C]):
     """The "module:attribute" of its `ludarium.render.Painter`, imported when first needed. By default, its text."""
     rulebook: Path | None = None
     """A Markdown file, for the page and the text environment. They leave out all from a chapter "Components" on."""
+    named_components: Mapping[str, Mapping[int, Path]] = field(default_factory=dict)
+    """Other components files, such as "mini", by their name and the number of players."""
+    generator: Generator | None = None
+    """It makes the sets "train" and "test"."""
+    context: Callable[[C, B], Mapping[str, ArrayLike]] | None = None
+    """One set of components as named blocks of numbers, for a network. Sets with one layout give the same shapes."""
+    faces: Mapping[int, str] = field(default_factory=dict)
+    """For a kind of event, those of its values, such as "bc", that only show how dice fell, where other events tell
+    what came of it. Information keys ignore them, so throws with the same effect are one outcome."""
+    player_rules: Callable[[C, int], str] | None = None
+    """Given the components and the number of players, the rules in Markdown, for a player. By default, the rulebook."""

@@ -1,17 +1,13 @@
-"""The event log: what happened, and who saw it."""
+"""Events as a seat is told them."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.core.base import EVENT_WINDOW, EVERYONE, NOBODY
+from ludarium.core.base import EVERYONE, NOBODY
 from ludarium.core.definition import Narrator
-from ludarium.core.record import raw
-
-Entry = tuple[int, int, int, int, int, int]
-"""An event as the rules emitted it: kind, seat, seen_by, a, b, c."""
+from ludarium.core.logs import Entry
 
 
 class Event(NamedTuple):
@@ -25,21 +21,12 @@ class Event(NamedTuple):
     text: str
 
 
-def emitted(records: NDArray[Any], row: int, move: Callable[[], object]) -> list[Entry]:
-    """The events of `move`, which changes this row. If they overflow the window, it is undone and made again."""
-    memory, journal = raw(records)[row], records[row].journal
-    before = memory.copy()
-    entries: list[Entry] = []
-    while True:
-        journal.recording, journal.total, journal.skip = True, 0, len(entries)
-        move()
-        entries += journal.window[: min(EVENT_WINDOW, journal.total - journal.skip)].tolist()
-        if len(entries) == journal.total:
-            break
-        memory[:] = before
-    journal.recording, journal.total, journal.skip = False, 0, 0
-    journal.window.view(np.uint8).fill(0)  # so that no secret outlives a determinization here
-    return entries
+class NewEvents(NamedTuple):
+    """One entry for each event that the seats of a view saw since their last decisions, sorted by row and by time."""
+
+    row: NDArray[np.int64]
+    values: NDArray[np.int32]
+    """[entries, 5]: the kind's number in `game.event_kinds`, the seat that it concerns or -1, and a, b and c."""
 
 
 def seen_by(log: list[Entry], seat: int | None) -> list[Entry]:

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ludarium.core import chance
 from ludarium.core.base import MAX_SEATS, OVER
 from ludarium.core.checks import set_once, whole_number, whole_numbers
-from ludarium.core.definition import Definition
+from ludarium.core.definition import Definition, Narrator
 from ludarium.core.engine import OPTIONS, Engine
-from ludarium.core.events import Event, seen_by
+from ludarium.core.events import Event, NewEvents
 from ludarium.core.positions import FIRST, IllegalActionError, Positions, Rows, Selection
-from ludarium.core.schema import Source
+from ludarium.core.sets import Sources
 from ludarium.core.stream import checked_seed, derive, numbered_seeds
 from ludarium.core.wording import shown, unknown
 
@@ -41,7 +42,7 @@ class Game:
         *,
         num_players: int | None = None,
         variant: str | None = None,
-        components: Source | None = None,
+        components: Sources | None = None,
         reward: str = "win",
     ) -> None:
         self._engine = engine = Engine(name, num_players, variant, components, reward)
@@ -66,7 +67,10 @@ class Game:
 
     @property
     def components(self) -> dict[str, Any]:
-        """A copy of the components in play, the variant's changes included, to edit and pass as `components=`."""
+        """A copy of the components in play, the variant's changes included, to edit and pass as `components=`.
+
+        A game with many sets raises `ValueError`: see `State.components`.
+        """
         components: dict[str, Any] = self._engine.components.model_dump()
         return components
 
@@ -78,18 +82,33 @@ class Game:
     @property
     def components_hash(self) -> str:
         """Equal for two games with the same components in play."""
-        return self._engine.components_hash()
+        return self._engine.components_hash
 
     @property
     def layout_hash(self) -> str:
         """Equal for two games whose observations, actions and action features are laid out alike."""
-        return self._engine.layout_hash()
+        return self._engine.layout_hash
+
+    @property
+    def event_kinds(self) -> tuple[str, ...]:
+        """The names of the kinds of event, by the numbers that `View.new_events` gives."""
+        names = {kind.value: kind.name.lower() for kind in self._engine.definition.narrator.EVENTS}
+        return tuple(names.get(number, "") for number in range(max(names, default=-1) + 1))
+
+    @property
+    def context_size(self) -> int:
+        """The columns of `View.context`."""
+        return int(self._engine.contexts.shape[1])
 
     def new_state(self, seed: int | None = None, *, record: bool = False) -> "State":
         """Deals a game. `record=True` keeps its events. With no seed, the operating system gives one."""
         positions = Positions.vacant(self._engine, 1, record=record)
         positions.deal(FIRST, np.array([checked_seed(seed)], np.uint64))
         return State(self, positions)
+
+    def starts(self) -> list[tuple[float, "State"]]:
+        """Every way in which a game can be dealt, as `State.outcomes` lists a step's. The states record events."""
+        return _spelled_out(self, chance.starts(self._engine))
 
     def __deepcopy__(self, _memo: object) -> "Game":
         return self
@@ -116,6 +135,16 @@ class State:
     def is_over(self) -> bool:
         return self._positions.seats.item() == OVER
 
+    @property
+    def components(self) -> dict[str, Any]:
+        """A copy of the set of components that this game is played with."""
+        components: dict[str, Any] = self._narrator.components.model_dump()
+        return components
+
+    @property
+    def _narrator(self) -> Narrator[Any, Any, Any]:
+        return self._positions.engine.narrator_of(self._positions.records[0])
+
     def legal_actions(self) -> list[int]:
         """The deciding seat's choices, in rising order."""
         with self._positions.lock:
@@ -140,6 +169,14 @@ class State:
         with self._positions.lock:
             self._positions.play_first(action)
 
+    def outcomes(self, action: int | str) -> list[tuple[float, "State"]]:
+        """Every state that an action can lead to, with its probability. This state stays as it is.
+
+        They record their events if this one does. It raises `ValueError` if chance has more than 100,000 ways to fall.
+        """
+        source = self.copy()._positions
+        return _spelled_out(self.game, chance.outcomes(source, FIRST, np.array([source.legal_number(0, action)])))
+
     def observe(self, seat: int) -> NDArray[np.float32]:
         """What this seat knows, and nothing else, in a new array. `game.layout` says what lies where."""
         with (positions := self._positions).lock:
@@ -149,12 +186,17 @@ class State:
     def describe(self, seat: int | None = None) -> str:
         """The position as text: what this seat knows or, with no seat, only what every seat knows."""
         with (positions := self._positions).lock:
-            return positions.engine.narrator.describe(positions.records[0], self._reader(seat))
+            return self._narrator.describe(positions.records[0], self._reader(seat))
 
     def events(self, seat: int | None = None) -> list[Event]:
         """All that this seat has seen or, with no seat, all that everyone has. Needs `new_state(record=True)`."""
         with self._positions.lock:
             return self._positions.events(0, self._reader(seat))
+
+    def information_key(self, seat: int) -> int:
+        """A 64-bit hash of this seat's information set: its events, actions and observation. Needs `record=True`."""
+        with (positions := self._positions).lock:
+            return int(positions.information_keys(FIRST, _SEATS[positions.engine.checked_seat(seat)])[0])
 
     def _reader(self, seat: int | None) -> int | None:
         return None if seat is None else self._positions.engine.checked_seat(seat)
@@ -181,7 +223,7 @@ class State:
         positions = twin._positions
         seat = positions.engine.checked_seat(seat)
         if positions.logs is not None:
-            positions.logs[0] = seen_by(positions.logs[0], seat)
+            positions.logs.load(FIRST, positions.logs, FIRST, _SEATS[seat])
         positions.redraw_first(OVER if twin.is_over else seat, derive(seed, "determinize"))
         return twin
 
@@ -212,8 +254,7 @@ class State:
     def breakdown(self, seat: int) -> dict[str, int]:
         """When over: where a seat's points came from."""
         self._check_over()
-        engine = self._positions.engine
-        parts = engine.narrator.breakdown(self._positions.records[0], engine.checked_seat(seat))
+        parts = self._narrator.breakdown(self._positions.records[0], self._positions.engine.checked_seat(seat))
         return {name: int(points) for name, points in parts.items()}
 
     def __copy__(self) -> "State":
@@ -221,6 +262,10 @@ class State:
 
     def __repr__(self) -> str:
         return f"<State of {self.game.id}, {'over' if self.is_over else f'seat {self.seat} to decide'}>"
+
+
+def _spelled_out(game: Game, outcomes: chance.Outcomes) -> list[tuple[float, State]]:
+    return [(share, State(game, outcomes.positions.copy(row))) for row, share in enumerate(outcomes.chances.tolist())]
 
 
 class LegalActions(NamedTuple):
@@ -274,6 +319,23 @@ class View:
         """[rows, actions]"""
         with self._selection as positions:
             return positions.masks.take(self._selection.rows, axis=0)
+
+    @cached_property
+    def context(self) -> NDArray[np.float32]:
+        """[rows, context size]: the set of components in play, which every seat knows, as numbers for a network."""
+        with self._selection as positions:
+            return positions.contexts(self._selection.rows)
+
+    @cached_property
+    def information_key(self) -> NDArray[np.uint64]:
+        """[rows]: `State.information_key` of the deciding seat, or 0 where the game is over. Needs `record=True`."""
+        with self._selection as positions:
+            return positions.information_keys(self._selection.rows, self._seats)
+
+    def new_events(self) -> NewEvents:
+        """`(row, values)`: what each seat saw since its last decision, or since the deal. Needs `record=True`."""
+        with self._selection as positions:
+            return positions.new_events(self._selection.rows, self._seats)
 
     def legal(self) -> LegalActions:
         """As `action_features`, but `features` has no columns, and so costs nothing."""
@@ -341,6 +403,20 @@ def as_game(game: str | Game, options: dict[str, Any] | None = None) -> Game:
 
 def engine_of(game: Game) -> Engine:
     return game._engine
+
+
+def alone(state: State) -> Game:
+    """The game that has only this state's set of components. The same seed and actions give the same game in it."""
+    game = state.game
+    if len(game._engine.sets) == 1:
+        return game
+    return Game(
+        game._engine.name,
+        num_players=game.num_players,
+        variant=game.variant,
+        components=state.components,
+        reward=game.reward,
+    )
 
 
 def positions_of(holder: _Holder) -> Positions:

@@ -38,8 +38,8 @@ def flags_64(mask: Array[bool], start: int) -> int:
     return sum(flags_16(mask, start + offset) << offset for offset in range(0, 64, 16))
 
 
-def prefetch(record: Record) -> None:
-    """Asks the processor to load a record that will soon be read."""
+def prefetch(memory: Record | Array[Any]) -> None:
+    """Asks the processor to load a record, or a contiguous array, that will soon be used."""
 
 
 def add_atomically(numbers: Array[int], index: int, amount: int) -> int:
@@ -58,7 +58,7 @@ def pause() -> None:
 
 for _function in (natural, count_bits, lowest_bit):
     type_callable(_function)(lambda _context: lambda number: types.int64)
-type_callable(prefetch)(lambda _context: lambda record: types.none)
+type_callable(prefetch)(lambda _context: lambda memory: types.none)
 type_callable(add_atomically)(lambda _context: lambda numbers, index, amount: types.int64)
 type_callable(read_atomically)(lambda _context: lambda numbers, index: types.int64)
 type_callable(pause)(lambda _context: lambda: types.none)
@@ -103,13 +103,27 @@ for _reader, _count in ((flags_16, 16), (flags_64, 64)):
     lower_builtin(_reader, types.Array, types.Integer)(partial(_lower_flags, _count))
 
 
-@lower_builtin(prefetch, types.Record)  # type: ignore[untyped-decorator]
-def _lower_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    start, number = builder.bitcast(args[0], cgutils.voidptr_t), cgutils.int32_t
+def _fetch(builder: Any, start: Any, offset: Any) -> None:
+    number = cgutils.int32_t
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
     fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    address = builder.gep(builder.bitcast(start, cgutils.voidptr_t), [offset])
+    builder.call(fetch, [address, number(0), number(3), number(1)])
+
+
+@lower_builtin(prefetch, types.Record)  # type: ignore[untyped-decorator]
+def _lower_prefetch_record(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     for offset in range(0, signature.args[0].size, _CACHE_LINE):
-        builder.call(fetch, [builder.gep(start, [number(offset)]), number(0), number(3), number(1)])
+        _fetch(builder, args[0], _WORD(offset))
+    return context.get_dummy_value()
+
+
+@lower_builtin(prefetch, types.Array)  # type: ignore[untyped-decorator]
+def _lower_prefetch_array(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    size = builder.mul(array.nitems, array.itemsize)
+    with cgutils.for_range_slice(builder, _WORD(0), size, _WORD(_CACHE_LINE)) as (offset, _):
+        _fetch(builder, array.data, offset)
     return context.get_dummy_value()
 
 

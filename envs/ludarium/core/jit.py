@@ -1,5 +1,6 @@
 """Compilation: kernels, the cached entry points that reach them, and records on the stack."""
 
+import ctypes
 import gc
 import hashlib
 import logging
@@ -92,6 +93,24 @@ def scratch(cls: type[R]) -> Callable[[], R]:
 
     blank.__dict__["record"] = cls
     return blank
+
+
+def pointer_to(cls: type[R]) -> Callable[[int], R]:
+    """Makes a function that gives the record at an address, in Python or in a kernel. Nothing checks that address."""
+
+    def record_at(address: int) -> R:
+        memory = (ctypes.c_char * cls.DTYPE.itemsize).from_address(int(address))
+        return cast(R, np.frombuffer(memoryview(memory), cls.DTYPE)[0])
+
+    kind = numba.from_dtype(cls.DTYPE)
+    type_callable(record_at)(lambda _context: lambda address: kind)
+
+    @lower_builtin(record_at, types.Integer)  # type: ignore[untyped-decorator]
+    def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(kind))
+
+    record_at.__dict__["record"] = cls
+    return record_at
 
 
 def assign(target: R, source: R) -> None:

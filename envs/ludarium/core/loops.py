@@ -1,8 +1,7 @@
 """The loops that run a game's kernels over many positions, written once and compiled when first needed.
 
-Every loop takes the array of positions, a one-element array holding the box (passing a bare record costs 2 µs a
-call), and the rows to work on. None of them checks its input: `Positions` does. Those that begin with `job`, `bell`
-and `role` can be shared among threads.
+Every loop takes the array of positions, that of the game's boxes, and the rows to work on. None of them checks its
+input: `Positions` does. Those that begin with `job`, `bell` and `role` can be shared among threads.
 """
 
 from collections.abc import Callable
@@ -12,20 +11,23 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludarium.core.base import MAX_SEATS, OVER, Reward, reseed
+from ludarium.core.base import ENTRY_SIZE, MAX_SEATS, OVER, Reward, Role, note, reseed
 from ludarium.core.definition import ActionFeatures, Bot, Rules
 from ludarium.core.intrinsics import natural, prefetch
 from ludarium.core.jit import assign, clear, entry, inlined, kernel, scratch
 from ludarium.core.masks import list_legal, random_legal
 from ludarium.core.record import Array, Record
-from ludarium.core.stream import Stream, bits, numbered_seed, start_at
+from ludarium.core.stream import Stream, bits, mix, numbered_seed, rewind, start_at
 from ludarium.core.threads import new_share, next_index
 
 A = NDArray[Any]
 Loop = Callable[..., Any]
 
-PLAY, DEAL, REFRESH = range(3)
-"""What `advance` does before it writes the mask: apply an action, start from a seed, or nothing."""
+REFRESH, PLAY, DEAL, START = range(4)
+"""What `advance` does before it writes the mask: nothing, apply an action, start from a seed, or start as it is."""
+
+LENGTH, PUT_OFF, VALUE = range(3)
+"""The columns of a log's head: its length and, if a move found no room in it, that move's mode and value."""
 
 QUICK_LOT, SLOW_LOT = 32, 8
 """How many rows a thread takes at a time: for steps, and for features or the heuristic."""
@@ -52,6 +54,20 @@ def fetch_next(states: A, rows: A, index: int) -> None:
     """A batch's positions do not fit the nearest caches, so the next is loaded while this one is worked on."""
     if index + 1 < len(rows):
         prefetch(states[rows[index + 1]])
+
+
+@inlined
+def fetch_next_outputs(masks: A, action_mask: A, observation: A, rows: A, index: int) -> None:
+    """A pool's rows lie far apart, so the processor cannot guess which comes next."""
+    if index + 1 < len(rows):
+        prefetch(masks[rows[index + 1]])
+        prefetch(action_mask[rows[index + 1]])
+        prefetch(observation[rows[index + 1]])
+
+
+@inlined
+def box_of(boxes: A, state: Any) -> Any:
+    return boxes[natural(state.box_number)]
 
 
 @kernel
@@ -88,22 +104,46 @@ class Loops:
 
     @cached_property
     def _move_on(self) -> Loop:
-        """The kernel that moves one position on, and writes its mask."""
+        """The kernel that moves one position on, and writes its mask. It takes `entries` of no length for no logs.
+
+        If the events do not fit the row's log, it puts the position back from `spare`, notes the move, and fails.
+        """
         start, legal, apply = self.rules.start, self.rules.legal, self.rules.apply
 
-        @kernel
-        def move_on(state: Any, box: Any, mode: int, value: int, mask: Array[bool]) -> None:
+        @inlined
+        def move_on(
+            state: Any, boxes: A, mode: int, value: int, mask: Array[bool], spare: Any, entries: A, heads: A, row: int
+        ) -> bool:
+            journal, recording = state.journal, len(entries) > 0 and mode != REFRESH
+            if recording:
+                assign(spare, state)
+            if mode == DEAL:
+                clear(state)
+                reseed(state, np.uint64(value))
+                state.box_number = mix(~np.uint64(value)) % np.uint64(len(boxes))
+            if recording:
+                journal.recording, journal.room = True, entries.shape[1]
+                journal.address = np.int64(entries.ctypes.data) + row * entries.shape[1] * ENTRY_SIZE
+                if mode == PLAY:
+                    journal.length = heads[row, LENGTH]
+                    note(journal, Role.DECISION, 0, state.seat, value, 0, 0, state.seat)
+            box = box_of(boxes, state)
             if mode == PLAY:
                 apply(state, box, value)
-            elif mode == DEAL:
-                recording, skip = state.journal.recording, state.journal.skip
-                clear(state)
-                state.journal.recording, state.journal.skip = recording, skip
-                reseed(state, np.uint64(value))
+            elif mode != REFRESH:
                 start(state, box)
+            if recording:
+                if journal.length > journal.room:
+                    assign(state, spare)
+                    rewind(state.streams[0])
+                    heads[row, PUT_OFF], heads[row, VALUE] = mode, value
+                    return False
+                heads[row, LENGTH] = journal.length
+                clear(journal)
             blank(mask)
             if state.seat != OVER:
                 legal(state, box, mask)
+            return True
 
         return move_on
 
@@ -125,6 +165,21 @@ class Loops:
         return settle
 
     @cached_property
+    def _show(self) -> Loop:
+        """The kernel that writes what a `Step` shows of one decision."""
+        observe = self.rules.observe
+
+        @inlined
+        def show(state: Any, box: Any, mask: Array[bool], shown: Array[bool], out: Array[float]) -> None:
+            for action in range(len(mask)):
+                shown[action] = mask[action]
+            blank(out)
+            if state.seat != OVER:
+                observe(state, box, state.seat, out)
+
+        return show
+
+    @cached_property
     def _redraw(self) -> Loop:
         """The kernel that replaces a position's future chance and, unless `seat` is `OVER`, all that it cannot know."""
         resample = self.rules.resample
@@ -140,14 +195,17 @@ class Loops:
     @cached_property
     def advance(self) -> Loop:
         """Moves each row on, then writes its mask and its seat. `values` are actions or, to deal, seeds."""
-        move_on = self._move_on
+        move_on, new_position = self._move_on, scratch(self.rules.position)
 
-        def advance(states: A, boxes: A, rows: A, mode: int, values: A, masks: A, seats: A) -> None:
+        def advance(
+            states: A, boxes: A, rows: A, mode: int, values: A, entries: A, heads: A, masks: A, seats: A
+        ) -> None:
+            spare = new_position()
             for index in range(len(rows)):
-                row = rows[index]
+                row = natural(rows[index])
                 fetch_next(states, rows, index)
-                move_on(states[row], boxes[0], mode, values[index], masks[row])
-                seats[row] = states[row].seat
+                if move_on(states[row], boxes, mode, values[index], masks[row], spare, entries, heads, row):
+                    seats[row] = states[row].seat
 
         return entry(advance, f"the rules of {self.title}", disjoint=True)
 
@@ -161,7 +219,8 @@ class Loops:
                 fetch_next(states, rows, index)
                 blank(out[index])
                 if seats[index] != OVER:
-                    observe_one(states[rows[index]], boxes[0], seats[index], out[index])
+                    state = states[rows[index]]
+                    observe_one(state, box_of(boxes, state), seats[index], out[index])
 
         return entry(observe, f"the observations of {self.title}", disjoint=True)
 
@@ -172,7 +231,8 @@ class Loops:
 
         def results(states: A, boxes: A, rows: A, scores: A, shares: A, rewards: A) -> None:
             for index in range(len(rows)):
-                settle(states[rows[index]], boxes[0], scores[index], shares[index], rewards[index])
+                state = states[rows[index]]
+                settle(state, box_of(boxes, state), scores[index], shares[index], rewards[index])
 
         return entry(results)
 
@@ -183,39 +243,76 @@ class Loops:
         A row that ends is settled and, where `restarts`, given its deal number `deals[row]` of the series `key`. The
         arguments from `seat` on are the fields of a `Step`.
         """
-        move_on, settle, observe = self._move_on, self._settle, self.rules.observe
+        move_on, settle, show = self._move_on, self._settle, self._show
+        new_position = scratch(self.rules.position)
 
         def step(
             job: A, bell: A, role: int,
-            states: A, boxes: A, rows: A, mode: int, values: A, masks: A, seats: A, restarts: A, key: int, deals: A,
+            states: A, boxes: A, rows: A, mode: int, values: A, entries: A, heads: A, masks: A, seats: A,
+            restarts: A, key: int, deals: A,
             seat: A, observation: A, action_mask: A, done: A, rewards: A, scores: A, shares: A, active: A,
         ) -> None:  # fmt: skip
-            box, share = boxes[0], new_share()
+            share, spare = new_share(), new_position()
             while next_index(share, job, bell, role, len(rows), QUICK_LOT):
                 index = natural(share.index)
                 row = natural(rows[index])
-                state, mask, shown, out = states[row], masks[row], action_mask[row], observation[row]
+                state, mask = states[row], masks[row]
                 fetch_next(states, rows, index)
+                if len(rows) < len(states):
+                    fetch_next_outputs(masks, action_mask, observation, rows, index)
                 task, value = mode, values[index]
-                while True:
-                    move_on(state, box, task, value, mask)
-                    if state.seat != OVER:
-                        break
+                while move_on(state, boxes, task, value, mask, spare, entries, heads, row) and state.seat == OVER:
                     done[row] = True
-                    settle(state, box, scores[row], shares[row], rewards[row])
+                    settle(state, box_of(boxes, state), scores[row], shares[row], rewards[row])
                     if task == DEAL or not restarts[row]:
                         break
                     task, value = DEAL, np.int64(numbered_seed(np.uint64(key), np.uint64(deals[row])))
                     deals[row] += 1
+                if len(entries) and heads[row, PUT_OFF]:
+                    continue
                 seats[row] = seat[row] = state.seat
                 active[row] = state.seat != OVER
-                for action in range(len(mask)):
-                    shown[action] = mask[action]
-                blank(out)
-                if state.seat != OVER:
-                    observe(state, box, state.seat, out)
+                show(state, box_of(boxes, state), mask, action_mask[row], observation[row])
 
         return entry(step, f"the batch of {self.title}", disjoint=True)
+
+    @cached_property
+    def load(self) -> Loop:
+        """Copies in `sources[source_rows]`, and reports them as `step` does, while each is still in the nearest cache.
+
+        Given `knowing`, with an entry for each, the copies are redrawn for those seats, with seeds of the series `key`.
+        """
+        legal, settle, show, redraw = self.rules.legal, self._settle, self._show, self._redraw
+
+        def load(
+            job: A, bell: A, role: int,
+            states: A, boxes: A, rows: A, sources: A, source_rows: A, knowing: A, key: int, masks: A, seats: A,
+            seat: A, observation: A, action_mask: A, done: A, rewards: A, scores: A, shares: A, active: A,
+        ) -> None:  # fmt: skip
+            share, stream = new_share(), new_stream()
+            while next_index(share, job, bell, role, len(rows), QUICK_LOT):
+                index = natural(share.index)
+                row = natural(rows[index])
+                state, mask = states[row], masks[row]
+                assign(state, sources[source_rows[index]])
+                fetch_next(sources, source_rows, index)
+                fetch_next(states, rows, index)
+                box = box_of(boxes, state)
+                if len(knowing):
+                    stream.counter = numbered_seed(np.uint64(key), np.uint64(index))
+                    redraw(state, box, knowing[index], stream)
+                blank(mask)
+                if state.seat == OVER:
+                    done[row] = True
+                    settle(state, box, scores[row], shares[row], rewards[row])
+                else:
+                    legal(state, box, mask)
+                fetch_next_outputs(masks, action_mask, observation, rows, index)
+                seats[row] = seat[row] = state.seat
+                active[row] = state.seat != OVER
+                show(state, box, mask, action_mask[row], observation[row])
+
+        return entry(load, f"the copies of {self.title}", disjoint=True)
 
     @cached_property
     def resample(self) -> Loop:
@@ -225,7 +322,7 @@ class Loops:
         def resample(states: A, boxes: A, seat: int, seed: int) -> None:
             stream = new_stream()
             stream.counter = np.uint64(seed)
-            redraw(states[0], boxes[0], seat, stream)
+            redraw(states[0], box_of(boxes, states[0]), seat, stream)
 
         return entry(resample, f"the determinization of {self.title}")
 
@@ -235,25 +332,27 @@ class Loops:
 
         It begins with `first[index]`, unless that is negative. `scores` and `shares` are room to work in.
         """
-        move_on, settle, redraw = self._move_on, self._settle, self._redraw
+        legal, apply, settle, redraw = self.rules.legal, self.rules.apply, self._settle, self._redraw
         new_position = scratch(self.rules.position)
 
         def play_out(
             states: A, boxes: A, rows: A, first: A, seeds: A, mask: A, scores: A, shares: A, rewards: A, decisions: A
         ) -> None:
-            box, state, stream = boxes[0], new_position(), new_stream()
+            state, stream = new_position(), new_stream()
             for index in range(len(rows)):
                 for number in range(seeds.shape[1]):
                     assign(state, states[rows[index]])
                     stream.counter = seeds[index, number]
+                    box, action = box_of(boxes, state), first[index]
                     redraw(state, box, state.seat, stream)
-                    action, mode = first[index], PLAY if first[index] >= 0 else REFRESH
-                    while True:
-                        move_on(state, box, mode, action, mask)
-                        decisions[index, number] += mode == PLAY
-                        if state.seat == OVER:
-                            break
-                        action, mode = random_legal(mask, stream), PLAY
+                    while state.seat != OVER:
+                        if action < 0:
+                            blank(mask)
+                            legal(state, box, mask)
+                            action = random_legal(mask, stream)
+                        apply(state, box, action)
+                        decisions[index, number] += 1
+                        action = -1
                     settle(state, box, scores, shares, rewards[index, number])
 
         return entry(play_out, f"the playouts of {self.title}", disjoint=True)
@@ -276,7 +375,7 @@ class Loops:
                     owners[natural(place)] = share.index
                     clear(out[natural(place)])
                 if count:
-                    fill(states[row], boxes[0], actions[begin:end], out[begin:end])
+                    fill(states[row], box_of(boxes, states[row]), actions[begin:end], out[begin:end])
 
         return entry(features, f"the action features of {self.title}", disjoint=True)
 
@@ -303,7 +402,8 @@ class Loops:
                 if len(taken):
                     start_at(stream, seed, taken[index])
                 if count > 1:
-                    out[index] = choose_one(states[row], boxes[0], legal[:count], constants[which[index]], stream)
+                    box = box_of(boxes, states[row])
+                    out[index] = choose_one(states[row], box, legal[:count], constants[which[index]], stream)
                 else:
                     out[index] = legal[0] if count else 0
 
@@ -321,8 +421,8 @@ class Loops:
             share, legal = new_share(), rooms[max(role, 0)]
             while next_index(share, job, bell, role, len(rows), SLOW_LOT):
                 index, row = share.index, rows[share.index]
-                count = list_legal(masks[row], legal)
-                out[index] = draws(states[row], boxes[0], legal[:count], constants[which[index]]) if count > 1 else 0
+                count, box = list_legal(masks[row], legal), box_of(boxes, states[row])
+                out[index] = draws(states[row], box, legal[:count], constants[which[index]]) if count > 1 else 0
 
         return entry(count_draws, f"the heuristic of {self.title} for threads")
 

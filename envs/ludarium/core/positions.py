@@ -1,6 +1,7 @@
 """An array of positions: the only caller of the compiled loops, and the keeper of all that they take on trust."""
 
-from functools import partial
+import copy
+from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from ludarium.core.base import MAX_SEATS, OVER
 from ludarium.core.engine import Engine
 from ludarium.core.episodes import new_episodes
-from ludarium.core.events import Entry, Event, emitted, told
+from ludarium.core.events import Event, NewEvents, told
 from ludarium.core.generic_loops import count_actions, first_illegal, list_actions, sample_legal
+from ludarium.core.logs import UNRECORDED, Entry, Logs
 from ludarium.core.loops import DEAL, PLAY, QUICK_LOT, REFRESH, SLOW_LOT, Loop
 from ludarium.core.record import duplicate, raw, zeros
 from ludarium.core.stream import numbered_seeds
@@ -18,6 +20,7 @@ from ludarium.core.threads import Lock, is_shared, share_out
 from ludarium.core.wording import shown
 
 Numbers = NDArray[np.int64]
+Arrays = tuple[NDArray[Any], ...]
 Rows = Numbers
 """Distinct rows that exist: those of `all` or of `checked_rows`, or some of them."""
 
@@ -47,6 +50,12 @@ class Restarts(NamedTuple):
         return numbered_seeds(self.key, self.numbers[rows] - 1).view(np.int64)
 
 
+def _overlap(rows: Rows, others: Numbers) -> bool:
+    """Whether as many rows as others share one, at a cost that does not depend on how high their numbers are."""
+    rows, others = np.sort(rows), np.sort(others)
+    return bool((rows.take(rows.searchsorted(others), mode="clip") == others).any())
+
+
 class Positions:
     """Positions of one game, each with its mask and its deciding seat.
 
@@ -56,13 +65,13 @@ class Positions:
 
     def __init__(
         self, engine: Engine, records: NDArray[Any], masks: NDArray[np.bool_], seats: Numbers, episodes: Numbers,
-        logs: list[list[Entry]] | None,
+        logs: Logs | None,
     ) -> None:  # fmt: skip
         self.engine, self.records, self.masks, self.seats = engine, records, masks, seats
         self.episodes = episodes
         """For each row, that of seat 0; 0 where there is no game."""
         self.logs = logs
-        """For each row, its events; `None` if they are not recorded."""
+        """`None` if events are not recorded."""
         self.all: Rows = FIRST if len(records) == 1 else np.arange(len(records), dtype=np.int64)
         self.moves = 0
         """Rises with each change, which is how a view knows that it is out of date."""
@@ -73,20 +82,28 @@ class Positions:
     @classmethod
     def vacant(cls, engine: Engine, size: int, *, record: bool = False) -> Self:
         records, masks = zeros(engine.definition.rules.position, size), np.zeros((size, engine.num_actions), np.bool_)
-        logs: list[list[Entry]] | None = [[] for _ in range(size)] if record else None
+        logs = Logs.blank(size) if record else None
         return cls(engine, records, masks, np.full(size, OVER, np.int64), np.zeros(size, np.int64), logs)
 
     def copy(self, row: int, *, new_episode: bool = False) -> "Positions":
         """One row on its own."""
         part = slice(row, row + 1)
         episodes = np.array([new_episodes(1)], np.int64) if new_episode else self.episodes[part].copy()
-        logs = None if self.logs is None else [list(self.logs[row])]
+        logs = None if self.logs is None else self.logs.copy(row)
         records = duplicate(self.records[part])
         return Positions(self.engine, records, self.masks[part].copy(), self.seats[part].copy(), episodes, logs)
+
+    def taken(self, rows: Numbers, *, record: bool = True) -> "Positions":
+        """Exact copies of some rows, which may repeat, as new episodes. They keep their logs if they `record`."""
+        copies = Positions.vacant(self.engine, len(rows), record=record and self.logs is not None)
+        copies.put(copies.all, self, rows)
+        copies.name_episodes(copies.all)
+        return copies
 
     def __getstate__(self) -> dict[str, Any]:
         with self.lock:
             arrays = {name: value.copy() for name, value in vars(self).items() if name in ("masks", "seats")}
+            arrays["logs"] = copy.deepcopy(self.logs)
             return vars(self) | arrays | {"records": self.records.tobytes()}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
@@ -138,24 +155,24 @@ class Positions:
     # Changes
 
     def deal(self, rows: Rows, seeds: NDArray[np.uint64]) -> None:
-        self._advance(rows, DEAL, seeds.view(np.int64))
+        self.advance(rows, DEAL, seeds.view(np.int64))
         self.name_episodes(rows)
 
     def play(self, rows: Rows, actions: Numbers) -> None:
         """If an action is illegal, no game moves."""
         self.check_legal(rows, actions)
-        self._advance(rows, PLAY, actions)
+        self.advance(rows, PLAY, actions)
 
     def play_first(self, action: Any) -> int:
         """Plays one action in the first row, by number or by name, and returns its number."""
         if type(action) is not int or not 0 <= action < self.engine.num_actions or not self.masks[0, action]:
             action = self.legal_number(0, action)
-        self._advance(FIRST, PLAY, np.array([action], np.int64))
+        self.advance(FIRST, PLAY, np.array([action], np.int64))
         return int(action)
 
     def refresh(self) -> None:
         """Brings the masks and the seats into line with records that were changed directly."""
-        self._advance(self.all, REFRESH, self.all)
+        self.advance(self.all, REFRESH, self.all)
 
     def redraw_first(self, seat: int, seed: int) -> None:
         """Replaces the first row's future chance and, unless `seat` is `OVER`, all that it cannot know."""
@@ -163,73 +180,102 @@ class Positions:
         if seat != OVER:
             self.refresh()
 
-    def load(self, row: int, source: "Positions") -> None:
-        """Copies in the first of some positions that fit these."""
-        raw(self.records)[row] = raw(source.records)[0]
-        self.masks[row], self.seats[row] = source.masks[0], source.seats[0]
+    def put(self, rows: Rows, source: "Positions", source_rows: Numbers) -> None:
+        """Copies in other positions that fit these, exactly."""
+        raw(self.records)[rows] = raw(source.records)[source_rows]
+        self.masks[rows], self.seats[rows] = source.masks[source_rows], source.seats[source_rows]
         if self.logs is not None:
-            self.logs[row] = list(source.log(0))
+            self.logs.load(rows, source.recorded(), source_rows)
+
+    def load(
+        self, rows: Rows, source: "Positions", source_rows: Numbers, key: int | None, forgets: bool, step: Arrays
+    ) -> None:
+        """As `put`, but from any source, and into a `Step` too. Given a key, each copy gets other dice.
+
+        One that also `forgets` is a determinization for its deciding seat, and keeps only what that seat saw.
+        """
+        self.moves += 1
+        if source is self and _overlap(rows, source_rows):
+            source, source_rows = self.taken(source_rows), self.all[: len(rows)]
+        seats = source.seats.take(source_rows) if forgets else None
+        if self.logs is not None:
+            self.logs.load(rows, source.recorded(), source_rows, seats)
+        knowing = np.full(0 if key is None else len(rows), OVER) if seats is None else seats
+        given = source.records, source_rows, knowing, key or 0
+        self._share(self.engine.loops.load, QUICK_LOT, rows, *given, self.masks, self.seats, *step)
 
     def vacate(self, rows: Rows) -> None:
         self.seats[rows], self.masks[rows], self.episodes[rows] = OVER, False, 0
+        if self.logs is not None:
+            self.logs.heads[rows] = 0
 
     def name_episodes(self, rows: Rows) -> None:
         first = new_episodes(len(rows))
         self.episodes[rows] = np.arange(first, first + len(rows) * MAX_SEATS, MAX_SEATS)
 
-    def _advance(self, rows: Rows, mode: int, values: Numbers) -> None:
+    def advance(self, rows: Rows, mode: int, values: Numbers) -> None:
+        """Unchecked: actions must be legal."""
+        self._move(self.engine.loops.advance, rows, mode, values)
+
+    def step(self, rows: Rows, mode: int, values: Numbers, restarts: Restarts, step: Arrays) -> None:
+        """As `advance`, but it deals again where rows restart, and writes what came of it into a `Step`."""
+
+        def shared(*arguments: Any) -> None:
+            share_out(self.engine.loops.step, self.threads, len(rows) // QUICK_LOT, *arguments, *restarts, *step)
+
+        self._move(shared, rows, mode, values)
+
+    def _move(self, loop: Callable[..., None], rows: Rows, mode: int, values: Numbers) -> None:
         self.moves += 1
-        advance, boxes = self.engine.loops.advance, self.engine.boxes
-        if self.logs is None:
-            advance(self.records, boxes, rows, mode, values, self.masks, self.seats)
-            return
-        for index, row in enumerate(rows.tolist()):
-            one = slice(index, index + 1)
-            move = partial(advance, self.records, boxes, rows[one], mode, values[one], self.masks, self.seats)
-            if mode == DEAL:
-                self.logs[row] = []
-            self.logs[row] += emitted(self.records, row, move)
-
-    def step(self, rows: Rows, mode: int, values: Numbers, restarts: Restarts, step: Any) -> None:
-        """Moves these rows on, deals again where they restart, and writes what came of it into a `Step`."""
-        if mode == PLAY:
-            self.check_legal(rows, values)
-        self.moves += 1
-        for results in (step.done, step.rewards, step.scores, step.win_shares):
-            results.fill(0)
-
-        def run(rows: Rows, mode: int, values: Numbers, restarts: Restarts) -> None:
-            self._share(self.engine.loops.step, QUICK_LOT, rows, mode, values, self.masks, self.seats, *restarts, *step)
-
-        if self.logs is None:
-            run(rows, mode, values, restarts)
-        else:  # events are collected in Python, so the loop only reports
-            never = restarts._replace(wanted=np.zeros_like(restarts.wanted))
-            self._advance(rows, mode, values)
-            run(rows, REFRESH, values, never)
-            if len(again := rows[(self.seats[rows] == OVER) & restarts.wanted[rows]]):
-                self._advance(again, DEAL, restarts.next_seeds(again))
-                run(again, REFRESH, again, never)
-        self.name_episodes((step.done & restarts.wanted).nonzero()[0] if mode == PLAY else rows)
+        logs = UNRECORDED if self.logs is None else (self.logs.entries, self.logs.heads)
+        loop(self.records, self.engine.boxes, rows, mode, values, *logs, self.masks, self.seats)
+        if self.logs is not None:
+            for move in self.logs.moves_put_off(rows):
+                self._move(loop, *move)
 
     # Readings. Each gives new arrays, with an entry for each of `rows`.
 
-    def all_active(self) -> bool:
-        return self.seats.item(self.seats.argmin()) != OVER  # a quarter of the time of `min`
+    def all_active(self, rows: Rows) -> bool:
+        seats = self.seats if rows is self.all else self.seats.take(rows)
+        return not len(seats) or seats.item(seats.argmin()) != OVER  # a quarter of the time of `min`
 
     def legal_actions(self, row: int) -> list[int]:
         return list(self.masks[row].nonzero()[0].tolist())
 
     def action_name(self, row: int, action: int) -> str:
-        return self.engine.narrator.action_name(self.records[row], action)
+        return self.engine.narrator_of(self.records[row]).action_name(self.records[row], action)
 
-    def log(self, row: int) -> list[Entry]:
+    def recorded(self) -> Logs:
         if self.logs is None:
             raise ValueError("events were not recorded; pass record=True when you make the state or the batch")
-        return self.logs[row]
+        return self.logs
+
+    def log(self, row: int) -> list[Entry]:
+        return self.recorded().events(row)
 
     def events(self, row: int, seat: int | None) -> list[Event]:
-        return told(self.engine.narrator, self.log(row), seat)
+        return told(self.engine.narrator_of(self.records[row]), self.log(row), seat)
+
+    def new_events(self, rows: Numbers, seats: Numbers) -> NewEvents:
+        """`seats` has a checked seat for each row, or `OVER` for nothing."""
+        live = (seats != OVER).nonzero()[0]
+        if len(live) == len(rows):
+            return NewEvents(*self.recorded().news(rows, seats))
+        owners, values = self.recorded().news(rows[live], seats[live])
+        return NewEvents(live[owners], values)
+
+    def information_keys(self, rows: Numbers, seats: Numbers) -> NDArray[np.uint64]:
+        """`seats` has a checked seat for each row, or `OVER` for 0."""
+        keys: NDArray[np.uint64] = self.engine.set_keys[self.records["box_number"][rows]]
+        self.recorded().fold(rows, seats, self.engine.faces, self.observe(rows, seats).view(np.uint32), keys)
+        keys[seats == OVER] = 0
+        return keys
+
+    def contexts(self, rows: Numbers) -> NDArray[np.float32]:
+        """Zeros where there is no game."""
+        contexts: NDArray[np.float32] = self.engine.contexts.take(self.records["box_number"][rows], axis=0)
+        contexts[self.episodes[rows] == 0] = 0
+        return contexts
 
     def observe(self, rows: Rows, seats: Numbers) -> NDArray[np.float32]:
         """`seats` has a checked seat for each row, or `OVER` for zeros."""
@@ -260,8 +306,8 @@ class Positions:
 
     def random_actions(self, rows: Rows, seed: int) -> Numbers:
         """It is 0 where a game is over."""
-        if not self.all_active() and not (live := self.seats[rows] != OVER).all():
-            actions = np.zeros(len(rows), np.int64)
+        if not self.all_active(rows):
+            actions, live = np.zeros(len(rows), np.int64), self.seats[rows] != OVER
             actions[live] = self.random_actions(rows[live], seed)
             return actions
         actions = np.empty(len(rows), np.int64)
@@ -314,15 +360,14 @@ class Selection:
     """Some rows as they are now. `with` gives their positions, locked, unless those have moved on."""
 
     def __init__(self, positions: Positions, rows: Rows) -> None:
-        self.rows = rows
-        self._positions, self._moves = positions, positions.moves
+        self.positions, self.rows, self._moves = positions, rows, positions.moves
 
     def __enter__(self) -> Positions:
-        self._positions.lock.acquire()
-        if self._positions.moves != self._moves:
-            self._positions.lock.release()
+        self.positions.lock.acquire()
+        if self.positions.moves != self._moves:
+            self.positions.lock.release()
             raise ValueError("this view is out of date: its batch has moved on, so call batch.view() again")
-        return self._positions
+        return self.positions
 
     def __exit__(self, *_error: object) -> None:
-        self._positions.lock.release()
+        self.positions.lock.release()

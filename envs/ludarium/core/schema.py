@@ -148,10 +148,10 @@ def _overridden(data: Mapping[Any, Any], changes: Mapping[Any, Any]) -> dict[Any
     return merged
 
 
-def load(schema: type[C], source: Source, variant: Mapping[str, Any], num_players: int) -> C:
-    """The checked components of one table, with a variant's changes on top."""
+def load(schema: type[C], source: Source, variant: Mapping[str, Any], num_players: int, label: str = "") -> C:
+    """The checked components of one table, with a variant's changes on top. An error begins with any `label`."""
     if not isinstance(source, str | PathLike | Mapping):
-        raise ValueError(f"components must be the path of a YAML file or a dict, not {shown(source)}")
+        raise ValueError(f"{label or 'components'} must be the path of a YAML file or a dict, not {shown(source)}")
     try:
         document = source if isinstance(source, Mapping) else parse(read_text(Path(source).expanduser()))
         components = _validated(schema, plain(document))
@@ -159,5 +159,6 @@ def load(schema: type[C], source: Source, variant: Mapping[str, Any], num_player
             components = _validated(schema, _overridden(components.model_dump(), variant))
         components.check(num_players)
     except ValueError as error:
-        raise ValueError(f"{'components' if isinstance(source, Mapping) else source}: {error}") from None
+        where = label or "components" if isinstance(source, Mapping) else f"{label}: {source}" if label else source
+        raise ValueError(f"{where}: {error}") from None
     return components

@@ -1,22 +1,38 @@
-"""Random streams (SplitMix64), and seeds derived by hashing."""
+"""Random streams (SplitMix64), the scripts that they can follow instead, and seeds derived by hashing."""
 
 import hashlib
 import operator
 import secrets
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ludarium.core.jit import kernel
+from ludarium.core.jit import inlined, kernel, pointer_to
 from ludarium.core.record import Array, Record
 
 GAMMA = np.uint64(0x9E3779B97F4A7C15)
 SEED_LIMIT = 2**64
+MOST_DRAWS = 64
 
 
 class Stream(Record):
     counter: np.uint64
+    script: Annotated[int, np.int64]  # the address of a `Script`, only while outcomes are being listed
+
+
+class Script(Record):
+    """Dictates the draws of one step, and notes each. A draw with only one result is not counted."""
+
+    values: Annotated[Array[int], MOST_DRAWS]
+    bounds: Annotated[Array[int], MOST_DRAWS]
+    chances: Annotated[Array[Annotated[float, np.float64]], MOST_DRAWS]
+    taken: int
+    discarded: int  # how many draws, the last that were taken, made a throw that does not count
+    is_endless: bool  # it drew a real number, or too often
+
+
+script_at = pointer_to(Script)
 
 
 @kernel
@@ -47,15 +63,61 @@ def start_at(stream: Stream, seed: int, taken: int) -> None:
 
 
 @kernel
-def below(stream: Stream, bound: int) -> int:
-    """A whole number from 0 to `bound` - 1, for bounds under 2**23."""
+def rewind(stream: Stream) -> None:
+    """Takes its script, if it has one, back to the start of the step."""
+    if stream.script:
+        script = script_at(stream.script)
+        script.taken = script.discarded = 0
+
+
+@inlined
+def _unscripted(stream: Stream, bound: int) -> int:
     return int(np.int64(bits(stream) >> np.uint64(24)) * bound >> 40)
 
 
 @kernel
+def _dictated(script: Script, bound: int) -> int:
+    """The script's next value, or -1 if chance decides. It does after a discarded throw, so that the step ends."""
+    if bound < 2 or script.discarded:
+        return -1
+    if script.taken == MOST_DRAWS:
+        script.is_endless = True
+        return -1
+    script.bounds[script.taken], script.chances[script.taken] = bound, 1 / bound
+    script.taken += 1
+    return int(script.values[script.taken - 1])
+
+
+@kernel
+def below(stream: Stream, bound: int) -> int:
+    """A whole number from 0 to `bound` - 1, for bounds under 2**23."""
+    value = _unscripted(stream, bound)
+    dictated = _dictated(script_at(stream.script), bound) if stream.script else -1
+    return value if dictated < 0 else dictated
+
+
+@kernel
 def uniform(stream: Stream) -> float:
-    """A number from 0 up to, but not including, 1."""
+    """A number from 0 up to, but not including, 1. The outcomes of a step that draws one cannot be listed."""
+    if stream.script and not script_at(stream.script).discarded:
+        script_at(stream.script).is_endless = True
     return float(np.int64(bits(stream) >> np.uint64(11))) / 9007199254740992.0
+
+
+@kernel
+def _dictated_ticket(script: Script, counts: Array[int], total: int, otherwise: int) -> int:
+    """A script chooses among the kinds that are left, as the items of one kind are all alike."""
+    kinds = ticket = 0
+    for index in range(len(counts)):
+        kinds += int(counts[index] > 0)
+    passed = _dictated(script, kinds)
+    for index in range(len(counts)):
+        if counts[index] and not passed:
+            script.chances[script.taken - 1] = int(counts[index]) / total
+            return ticket
+        passed -= int(counts[index] > 0)
+        ticket += int(counts[index])
+    return otherwise
 
 
 @kernel
@@ -66,10 +128,12 @@ def draw(stream: Stream, counts: Array[int]) -> int:
         total += int(counts[index])
     if total == 0:
         return -1
-    ticket, index = below(stream, total), 0
-    while ticket >= counts[index]:
-        ticket -= int(counts[index])
-        index += 1
+    ticket, index = _unscripted(stream, total), 0
+    if stream.script:
+        ticket = _dictated_ticket(script_at(stream.script), counts, total, ticket)
+    for kind in range(len(counts)):  # to stop at the item would be a branch that cannot be predicted
+        ticket -= int(counts[kind])
+        index += ticket >= 0
     counts[index] -= 1
     return index
 

@@ -30,7 +30,7 @@ class Painter(ABC, Generic[S, N]):
     def __init__(self, state: State, seat: int | None) -> None:
         engine = engine_of(state.game)
         self.state = positions_of(state).records[0]
-        self.narrator = cast(N, engine.narrator)
+        self.narrator = cast(N, engine.narrator_of(self.state))
         self.seat = seat
         self.legal = state.legal_actions() if seat == state.seat else []
         self.scene = DrawnScene(engine.definition.title, status=verdict(state) if state.is_over else "")

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ludarium.core.events import Entry
 from ludarium.core.files import write_atomically
 from ludarium.core.formats import read_stored
-from ludarium.core.game import Game, State, engine_of, positions_of
+from ludarium.core.game import Game, State, alone, engine_of, positions_of
+from ludarium.core.logs import Entry
 from ludarium.core.stream import checked_seed
 from ludarium.core.wording import shown
 from ludarium.render.gif import animation
@@ -73,7 +73,7 @@ def _log(state: State) -> list[Entry]:
 
 def _told(state: State, start: int) -> list[str]:
     """The events from this one on, secret ones included."""
-    narrator = engine_of(state.game).narrator
+    narrator = engine_of(state.game).narrator_of(positions_of(state).records[0])
     return [narrator.event_text(kind, who, a, b, c) for kind, who, _, a, b, c in _log(state)[start:]]
 
 
@@ -111,9 +111,9 @@ def _verify(document: _Document, game: Game) -> None:
     """Plays the file's game, and names the first thing that comes out otherwise."""
     if (game.id, game.num_players) != (document.game, document.options.num_players):
         raise ValueError(f"it is a game of {document.game} for {document.options.num_players}, not of {game}")
-    if game.components_hash != document.components_hash:
-        raise ValueError(f"it was played with other components than those of {game}")
     state = game.new_state(document.seed, record=True)
+    if document.components_hash not in (game.components_hash, alone(state).components_hash):
+        raise ValueError(f"it was played with other components than those of {game}")
     differences = _differences("in the deal", document.opening, _told(state, 0))
     for number, stored in enumerate(document.steps, 1):
         try:
@@ -166,8 +166,8 @@ class Replay:
             yield state.copy()
 
     def to_json(self) -> str:
-        """The text of its file, with one step a line."""
-        game, result = self.game, _result(self._end)
+        """The text of its file, with one step a line. Of a list of components, it holds only the set in play."""
+        game, result = self.game if engine_of(self.game).series else alone(self._end), _result(self._end)
         head = {"format": FORMAT, "version": VERSION, "game": game.id, "options": game.options}
         rest = {
             "components_hash": game.components_hash,

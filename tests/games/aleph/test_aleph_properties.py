@@ -147,7 +147,7 @@ def refereed(game, style, seed, check_every=1):
         state.step(bot.act(state.view()).item() if style == "heuristic" else int(rng.choice(legal)))
         for event in state.events():
             referee.follow(event)
-        state._positions.log(0).clear()
+        state._positions.logs.heads.fill(0)
     referee.check_result(state)
     return referee.tally
 

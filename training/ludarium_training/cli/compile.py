@@ -34,6 +34,10 @@ def use_everything(game: ludarium.Game) -> None:
     batch.reset()
     for name in ("random", "heuristic") if engine_of(game).definition.bot else ("random",):
         batch.step(ludarium.agent(name, game, 0).act(batch.view()))
+    (pool := ludarium.batch(game, ROWS, record=True)).reset()
+    pool.load(pool)
+    pool.view().new_events()
+    pool.state(0).information_key(0)
     batch.points()
     batch.view().legal()
     batch.view().action_features()

@@ -61,7 +61,7 @@ def add_table(parser: Parser, *, alone: str = "") -> None:
     group = parser.add_argument_group("the table")
     add_players(group)
     group.add_argument("--variant", metavar="NAME", help="a named change to the components")
-    components = "a YAML file that replaces the default components"
+    components = "a YAML file that replaces the default components; or mini, train or test"
     if alone:
         group.add_argument("--components", nargs="?", const=True, metavar="FILE", help=f"{components}; {alone}")
     else:

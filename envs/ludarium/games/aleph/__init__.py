@@ -51,4 +51,5 @@ DEFINITION = Definition(
     ),
     picture="ludarium.games.aleph.show.picture:AlephPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
+    faces={state.EventKind.ROLL_OFF: "ab", state.EventKind.ROLLS: "abc", state.EventKind.DAMAGE: "b"},
 )

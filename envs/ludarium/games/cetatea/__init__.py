@@ -51,4 +51,5 @@ DEFINITION = Definition(
     ),
     picture="ludarium.games.cetatea.show.picture:CetateaPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
+    faces={state.EventKind.DIE_DUEL: "bc"},
 )

@@ -53,7 +53,7 @@ class _Setting(BaseModel):
     variant: Json[str | None]
     reward: Json[str]
     seed: Json[int]
-    components: Json[dict[str, Any]]
+    components: Json[dict[str, Any] | list[dict[str, Any]]]
 
 
 class _About(BaseModel):

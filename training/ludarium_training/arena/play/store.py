@@ -46,7 +46,7 @@ class Store:
         self._entrants = entrants
         self._ids = {entrant.key: entrant.id for entrant in entrants}
         setting: dict[str, Any] = {"game": game.id, "num_players": game.num_players, "variant": game.variant}
-        setting |= {"reward": game.reward, "seed": seed, "components": game.components}
+        setting |= {"reward": game.reward, "seed": seed, "components": game.options["components"] or game.components}
         self._setting = {name: json.dumps(value) for name, value in setting.items()}
         self._claimed = False
         self._file: Database | None = None

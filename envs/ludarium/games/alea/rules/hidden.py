@@ -2,7 +2,7 @@
 
 from ludarium.authoring import NOBODY, Stream, below, draw, kernel
 from ludarium.games.alea.rules.awards import sort_unpicked
-from ludarium.games.alea.rules.scoring import rescore
+from ludarium.games.alea.rules.scoring import points_without_tokens
 from ludarium.games.alea.rules.state import CARDS_DRAWN, MAX_PLAYERS, AleaPosition, Box, Sitting
 
 
@@ -42,6 +42,7 @@ def resample_cards(state: AleaPosition, box: Box, seat: int, stream: Stream) -> 
             state.deck[sitting.cards[index]] += 1
     for other in range(box.num_players):
         state.players[other].estate.cards.fill(0)
+    holders = 0
     for number in range(state.num_sittings):
         sitting = state.sittings[number]
         cards = sitting.cards
@@ -52,9 +53,13 @@ def resample_cards(state: AleaPosition, box: Box, seat: int, stream: Stream) -> 
             cards[1], cards[2] = (low, high) if below(stream, 2) else (high, low)
         sort_unpicked(sitting)
         for pick in range(sitting.picks):
-            state.players[sitting.second if pick else sitting.first].estate.cards[cards[pick]] += 1
+            holder = sitting.second if pick else sitting.first
+            state.players[holder].estate.cards[cards[pick]] += 1
+            holders |= 1 << holder
     for other in range(box.num_players):
-        rescore(state.players[other], box)
+        if holders >> other & 1 and other != seat:  # no other score has changed, and no score without cards
+            player = state.players[other]
+            player.points = points_without_tokens(player.estate, box, player.housing)
 
 
 @kernel

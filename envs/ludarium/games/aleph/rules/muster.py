@@ -1,6 +1,6 @@
 """L2 to L6: the set-up."""
 
-from ludarium.authoring import NOBODY, Array, at, below, emit, kernel, natural
+from ludarium.authoring import NOBODY, Array, at, below, discard_throw, emit, kernel, natural
 from ludarium.games.aleph.rules.cells import contains, flip
 from ludarium.games.aleph.rules.geometry import OFF_BOARD, turned
 from ludarium.games.aleph.rules.state import (
@@ -132,10 +132,13 @@ def give_aleph(state: AlephPosition, seat: int, number: int) -> None:
 @kernel
 def roll_off(state: AlephPosition) -> None:
     """L5."""
-    stream, first, second = state.streams[ROLL_OFF_STREAM], 0, 0
-    while first == second:
+    stream = state.streams[ROLL_OFF_STREAM]
+    while True:
         first, second = 1 + below(stream, SIDES), 1 + below(stream, SIDES)
         emit(state, EventKind.ROLL_OFF, NOBODY, first, second, 0)
+        if first != second:
+            break
+        discard_throw(state, stream, 2, 1)
     give_aleph(state, 0 if first > second else 1, COMMANDER)
 
 

@@ -1,6 +1,6 @@
 """C8 and C10 to C15: how a pawn settles, and the conflicts that follow."""
 
-from ludarium.authoring import NOBODY, below, emit, kernel, place_of, seat_after
+from ludarium.authoring import NOBODY, below, discard_throw, emit, kernel, place_of, seat_after
 from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.state import DICE_STREAM, FACES, LYING, NONE, Box, CetateaPosition, EventKind, Phase
 from ludarium.games.cetatea.rules.time_map import part_with_treasures, rout
@@ -16,6 +16,7 @@ def die_duel(state: CetateaPosition, opponent: int, bonus: int) -> int:
         emit(state, EventKind.DIE_DUEL, state.mover, opponent, own, theirs)
         if own != theirs:
             return own - theirs
+        discard_throw(state, stream, 2, 1)
 
 
 @kernel
