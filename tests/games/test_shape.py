@@ -10,7 +10,7 @@ import ludarium
 from contract.contract_tables import every_game
 
 GAMES = Path(ludarium.__file__).with_name("games")
-PARTS = ("rules", "encoding", "analysis", "features", "bot", "search", "show")
+PARTS = ("rules", "encoding", "analysis", "features", "bot", "search", "show", "generate")
 EXTRAS = ("foils",)  # agents of a game's own, which may use all of its parts
 FILES = (
     "components.yaml",
@@ -21,6 +21,7 @@ FILES = (
     "rules/hidden.py",
     "encoding/actions.py",
     "encoding/observation.py",
+    "encoding/context.py",
     "bot/heuristic.py",
     "bot/bot.json",
     "search/guide.py",

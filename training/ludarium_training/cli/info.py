@@ -5,6 +5,7 @@ import json
 import sys
 from typing import Any
 
+import numpy as np
 import yaml
 
 import ludarium
@@ -13,6 +14,7 @@ from ludarium.agents.lookup import ALIASES, BUILT_IN, OTHER_FORMS
 from ludarium.core.engine import REWARDS
 from ludarium.core.game import engine_of
 from ludarium.core.registry import game_ids
+from ludarium.core.sets import SERIES
 from ludarium_training.arena.reports.sheets import Sheet
 from ludarium_training.arena.reports.text import sheet_text
 from ludarium_training.cli import options
@@ -26,7 +28,9 @@ examples:
   ludarium info
   ludarium info alea --players 2
   ludarium info alea --components > mine.yaml     a file to edit
-  ludarium info alea --components mine.yaml       check it, and see its spaces"""
+  ludarium info alea --components mine.yaml       check it, and see its spaces
+  ludarium info cetatea --components train        a generated set
+  ludarium info cetatea --components test --set 7 > board.yaml"""
 
 
 def _summary(game: Game) -> dict[str, Any]:
@@ -59,12 +63,23 @@ def _overview() -> tuple[dict[str, Any], str]:
     parts = [
         sheet_text(Sheet("Games", note, header, rows, "llllrr")),
         *broken,
-        f"Options: num_players, variant, components (a YAML file) and reward ({', '.join(REWARDS)}).",
+        f"Options: num_players, variant, components (a file, mini, train or test) and reward ({', '.join(REWARDS)}).",
         "Agents:\n" + "\n".join(f"  {agent}" for agent in agents),
         "An agent's name without its version means v0.",
         "`ludarium info GAME` shows a game's spaces, and with --components prints its components.",
     ]
     return {"games": games, "rewards": REWARDS, "agents": agents}, "\n\n".join(parts)
+
+
+def context_spans(game: Game) -> dict[str, Any]:
+    """Where each block of `view.context` lies."""
+    engine = engine_of(game)
+    blocks = engine.definition.context(engine.sets[0], engine.boxes[0]) if engine.definition.context else {}
+    spans, stop = {}, 0
+    for name, block in blocks.items():
+        start, stop = stop, stop + np.size(block)
+        spans[name] = {"start": start, "stop": stop, "shape": np.shape(block)}
+    return spans
 
 
 def _details(game: Game) -> tuple[dict[str, Any], str]:
@@ -89,6 +104,11 @@ def _details(game: Game) -> tuple[dict[str, Any], str]:
             for name, span in spans.items()
         ]
         parts.append(sheet_text(Sheet(title, note, ["name", "span", "shape", "meaning"], rows, "lrrl")))
+    if context := context_spans(game):
+        data["context"] = context
+        rows = [[name, f"{at['start']}:{at['stop']}", "x".join(map(str, at["shape"]))] for name, at in context.items()]
+        note = f"The components in play, as {game.context_size} float32 numbers."
+        parts.append(sheet_text(Sheet("Context", note, ["name", "span", "shape"], rows, "lrr")))
     data["action_features"] = features = dict(definition.features.record.MEANINGS) if definition.features else {}
     if features:
         rows = [[name, meaning] for name, meaning in features.items()]
@@ -96,32 +116,46 @@ def _details(game: Game) -> tuple[dict[str, Any], str]:
     return data, "\n\n".join(parts)
 
 
-def _components(game: Game) -> str:
-    """The game's own file, with its comments, unless a variant has changed it."""
-    definition = engine_of(game).definition
-    if game.variant is None:
-        return definition.components.read_text(encoding="utf-8")
-    body = yaml.safe_dump(game.components, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    return f"# {definition.title}: components, with the variant {game.variant}.\n{body}"
+def _components(game: Game, number: int) -> tuple[dict[str, Any], str]:
+    """One set as a file: the game's own, with its comments, unless an option has changed it."""
+    engine = engine_of(game)
+    if not 0 <= number < len(engine.sets):
+        raise ValueError(f"--set must be from 0 to {len(engine.sets) - 1} for these components, not {number}")
+    components = engine.sets[number].model_dump()
+    if game.variant is None and game.options["components"] is None:
+        return components, engine.definition.components.read_text(encoding="utf-8").rstrip("\n")
+    head = f"# {engine.definition.title}: components{f', with the variant {game.variant}' if game.variant else ''}.\n"
+    if engine.series:
+        head += (
+            f"# Set {number} of the {len(engine.sets)} in {engine.series!r}, "
+            f"generated from seed {SERIES[engine.series][number]}. --set N shows another.\n"
+        )
+    return components, head + yaml.safe_dump(
+        components, sort_keys=False, allow_unicode=True, default_flow_style=None
+    ).rstrip()
 
 
 def run(argv: list[str]) -> int:
     parser = options.Parser("info", DESCRIPTION, EXAMPLES)
     parser.add_argument("game", nargs="?", metavar="GAME", help="alea, cetatea or aleph")
     options.add_table(parser, alone="alone, print the components as a file to edit")
+    one_set = "print this set of the components as a file to edit (default with train and test: 0)"
+    parser.add_argument("--set", type=options.count, metavar="N", help=one_set)
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of text")
     args = parser.parse(argv)
     if args.game is None:
-        if (args.players, args.variant, args.components) != (None, None, None):
+        if (args.players, args.variant, args.components, args.set) != (None, None, None, None):
             parser.error("name a game first, as in `ludarium info alea --components`")
         data, text = _overview()
-    elif args.components is True:
-        args.components = None
-        game = options.game_of(args)
-        data, text = game.components, _components(game).rstrip("\n")
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # this is a file, whatever the terminal's encoding
     else:
-        data, text = _details(options.game_of(args))
+        if args.components is True:
+            args.components, args.set = None, args.set or 0
+        game = options.game_of(args)
+        if args.set is None and len(engine_of(game).sets) == 1:
+            data, text = _details(game)
+        else:
+            data, text = _components(game, args.set or 0)
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8")  # this is a file, whatever the terminal's encoding
     print(json.dumps(data) if args.json else text)
     return 0

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
+from ludarium.authoring import ActionFeatures, Bot, Definition, Generator, Guide, Rules
 from ludarium.games.alea.bot import constants, heuristic
-from ludarium.games.alea.encoding import actions, observation
+from ludarium.games.alea.encoding import actions, context, observation
 from ludarium.games.alea.features import fill, record
+from ludarium.games.alea.generate import generate
 from ludarium.games.alea.rules import components, hidden, scoring, state, turns
 from ludarium.games.alea.search import guide, traits
 from ludarium.games.alea.show import text
@@ -50,4 +51,6 @@ DEFINITION = Definition(
     ),
     picture="ludarium.games.alea.show.picture:AleaPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
+    generator=Generator(version=1, generate=generate),
+    context=context.context,
 )

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
+from ludarium.authoring import ActionFeatures, Bot, Definition, Generator, Guide, Rules
 from ludarium.games.aleph import features
 from ludarium.games.aleph.bot import constants, heuristic
-from ludarium.games.aleph.encoding import actions, observation
+from ludarium.games.aleph.encoding import actions, context, observation
+from ludarium.games.aleph.generate import generate
 from ludarium.games.aleph.rules import components, hidden, scoring, state, turns
 from ludarium.games.aleph.search import guide, traits
 from ludarium.games.aleph.show import text
@@ -51,5 +52,7 @@ DEFINITION = Definition(
     ),
     picture="ludarium.games.aleph.show.picture:AlephPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
+    generator=Generator(version=1, generate=generate),
+    context=context.context,
     faces={state.EventKind.ROLL_OFF: "ab", state.EventKind.ROLLS: "abc", state.EventKind.DAMAGE: "b"},
 )

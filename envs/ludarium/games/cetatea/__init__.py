@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from ludarium.authoring import ActionFeatures, Bot, Definition, Guide, Rules
+from ludarium.authoring import ActionFeatures, Bot, Definition, Generator, Guide, Rules
 from ludarium.games.cetatea.bot import constants, heuristic
-from ludarium.games.cetatea.encoding import actions, observation
+from ludarium.games.cetatea.encoding import actions, context, observation
 from ludarium.games.cetatea.features import fill, record
+from ludarium.games.cetatea.generate import generate
 from ludarium.games.cetatea.rules import components, hidden, scoring, state, turns
 from ludarium.games.cetatea.search import guide, traits
 from ludarium.games.cetatea.show import text
@@ -51,5 +52,7 @@ DEFINITION = Definition(
     ),
     picture="ludarium.games.cetatea.show.picture:CetateaPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
+    generator=Generator(version=1, generate=generate),
+    context=context.context,
     faces={state.EventKind.DIE_DUEL: "bc"},
 )

@@ -72,12 +72,17 @@ def march_ends(network: Network, longest: int) -> NDArray[np.bool_]:
 def reach_chances(network: Network, main_cards: tuple[int, ...]) -> NDArray[np.float64]:
     """[moves, origin, goal]: the best chance of a lone soldier to end a march on the goal within so many moves."""
     ends, likelihood = march_ends(network, max(main_cards) - min(main_cards)), step_chances(main_cards)
+    marches = []
+    for steps in likelihood.nonzero()[0]:
+        # Each origin's ends are listed, and the last is repeated to fill its row.
+        counts, ranked = ends[steps].sum(axis=1), np.argsort(~ends[steps], axis=1, kind="stable")
+        filled = np.minimum(np.arange(max(counts.max(), 1)), counts[:, None] - 1)
+        marches.append((likelihood[steps], counts[:, None] > 0, np.take_along_axis(ranked, filled, axis=1).T))
     chances = np.zeros((MOVES_AHEAD + 1, network.places, network.places))
     for moves in range(1, MOVES_AHEAD + 1):
         on_arrival = chances[moves - 1].copy()
         on_arrival[network.exit] = on_arrival[network.start]
         np.fill_diagonal(on_arrival, 1)
-        for steps in likelihood.nonzero()[0]:
-            best = np.where(ends[steps, :, :, None], on_arrival, 0).max(axis=1)
-            chances[moves] += likelihood[steps] * np.where(ends[steps].any(axis=1)[:, None], best, chances[moves - 1])
+        for chance, can_march, listed in marches:
+            chances[moves] += chance * np.where(can_march, on_arrival[listed].max(axis=0), chances[moves - 1])
     return chances
