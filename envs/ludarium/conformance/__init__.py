@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ludarium.conformance import determinizing, drawing, interfaces, playing, twins
+from ludarium.conformance import determinizing, drawing, interfaces, playing, primitives, twins
 from ludarium.conformance.sample import Breach, Sample
 from ludarium.core.checks import whole_number
 from ludarium.core.game import Game, as_game
@@ -29,6 +29,10 @@ _CLAUSES = {
     "determinize_forgets": twins.determinize_forgets,
     "determinize_remembers": twins.determinize_remembers,
     "pictures": drawing.pictures,
+    "pools": primitives.pools,
+    "memory": primitives.memory,
+    "outcomes": primitives.outcomes,
+    "boards": primitives.boards,
 }
 
 

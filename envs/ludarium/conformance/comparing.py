@@ -54,6 +54,8 @@ def visible_difference(one: State, other: State, seat: int) -> str:
         return ""
     if one.legal_actions() != other.legal_actions():
         return "the mask"
+    if not np.array_equal(one.view().context, other.view().context):
+        return "the context"
     if _names(one) != _names(other):
         return "the actions' names"
     columns = (one.view().action_features().features != other.view().action_features().features).any(axis=0)

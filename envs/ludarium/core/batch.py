@@ -18,7 +18,7 @@ from ludarium.core.stream import checked_seed, derive
 from ludarium.core.wording import shown
 
 SMALL = 8192
-"""Up to so many rows, it is quicker to clear all of a step's results than those of the rows that had some."""
+"""In a batch of about so many rows, it is quicker to clear all of a step's results than to pick some out."""
 
 
 class Step(NamedTuple):
@@ -82,7 +82,7 @@ class Batch:
             win_shares=np.zeros(by_seat, np.float32),
             active=np.zeros(size, np.bool_),
         )
-        self._last_rows = self._positions.all
+        self._ended = self._positions.all[:0]
 
     @cached_property
     def _restarts(self) -> Restarts:
@@ -160,6 +160,7 @@ class Batch:
                 chosen, vacant, picked = chosen[dealt], np.append(vacant, chosen[~dealt]), picked[dealt]
             self._clear_results(chosen)
             self._positions.load(chosen, theirs, picked, key, selection is not None, self._step)
+            self._ended = chosen[self._step.done.take(chosen)]
             self._positions.name_episodes(chosen)
             if len(vacant):
                 self._vacate(vacant)
@@ -245,23 +246,22 @@ class Batch:
         step.seat[rows], step.observation[rows], step.action_mask[rows], step.active[rows] = OVER, 0, False, False
 
     def _clear_results(self, rows: Rows) -> None:
-        """Before a call for these rows. Only those of the call before can hold any."""
-        step, stale = self._step, self._last_rows
-        self._last_rows = rows
-        if self.size <= SMALL or stale is self._positions.all:
-            for results in (step.done, step.rewards, step.scores, step.win_shares):
+        """Before a call for these rows. Of the others, only those that have just ended hold any."""
+        step = self._step
+        stale = None if self.size <= SMALL + 8 * len(rows) else np.append(rows, self._ended)
+        for results in (step.done, step.rewards, step.scores, step.win_shares):
+            if stale is None:
                 results.fill(0)
-        elif len(ended := stale[step.done.take(stale)]):
-            step.done[ended], step.rewards[ended], step.scores[ended], step.win_shares[ended] = False, 0, 0, 0
+            else:
+                results[stale] = 0
+        self._ended = rows  # unless the call gets to its end
 
     def _run(self, rows: Rows, mode: int, values: NDArray[np.int64]) -> Step:
-        positions, step = self._positions, self._step
         self._clear_results(rows)
-        positions.step(rows, mode, values, self._restarts, step)
-        if mode == PLAY:
-            rows = rows[step.done.take(rows) & self._restarts.wanted.take(rows)]
-        positions.name_episodes(rows)
-        return step
+        self._positions.step(rows, mode, values, self._restarts, self._step)
+        self._ended = ended = rows[self._step.done.take(rows)]
+        self._positions.name_episodes(ended[self._restarts.wanted.take(ended)] if mode == PLAY else rows)
+        return self._step
 
     def __copy__(self) -> "Batch":
         """A separate batch, whose games are new episodes, as a state's copy is."""

@@ -95,7 +95,7 @@ def _run(source: Positions, rows: Numbers, actions: Numbers | None, parents: Num
     return _Runs(parents, values, chances.prod(axis=1, where=taken), digests, throws, of_throw), scripts["bounds"]
 
 
-def _all_runs(source: Positions, rows: Numbers, actions: Numbers | None) -> _Runs:
+def _all_runs(source: Positions, rows: Numbers, actions: Numbers | None, most: int = MOST_WAYS) -> _Runs:
     """Sorted by parent, and then by their draws."""
     waiting: list[tuple[Any, ...]] = [
         (np.arange(len(rows)), np.zeros((len(rows), 0), np.int32), np.zeros(len(rows), np.int64))
@@ -111,8 +111,8 @@ def _all_runs(source: Positions, rows: Numbers, actions: Numbers | None) -> _Run
         run, place = ((bounds > 0) & (given[:, None] <= _PLACES)).nonzero()
         others = bounds[run, place] - 1
         np.add.at(ways, parents[run], others)
-        if (ways.sum() if actions is None else ways[parents].max(initial=0)) > MOST_WAYS:
-            raise TooManyOutcomesError(f"chance can fall in more than {MOST_WAYS:,} ways")
+        if (ways.sum() if actions is None else ways[parents].max(initial=0)) > most:
+            raise TooManyOutcomesError(f"chance can fall in more than {most:,} ways")
         if len(run):
             run, place = run.repeat(others), place.repeat(others)
             branches, numbers = _widened(values[run], int(place.max()) + 1), np.arange(len(run))
@@ -145,6 +145,15 @@ def _listed(source: Positions, rows: Numbers, actions: Numbers | None) -> Outcom
         lot = slice(begin, begin + LOT)
         follow(positions, positions.all[lot], None if actions is None else actions[parents[lot]], values[lot])
     return Outcomes(parents, np.bincount(outcome, chances[kept])[order].astype(np.float64), positions)
+
+
+def is_listable(positions: Positions, actions: Numbers | None, most: int) -> bool:
+    """Whether chance falls in at most so many ways after each row's legal action or, for `None`, in all the deals."""
+    try:
+        _all_runs(positions, positions.all, actions, most)
+    except TooManyOutcomesError:
+        return False
+    return True
 
 
 def outcomes(positions: Positions, rows: Numbers, actions: Numbers) -> Outcomes:
