@@ -62,6 +62,7 @@ nav:
       - components.md
   - Environments:
       - api.md
+      - primitives.md
       - libraries.md
       - watching.md
       - speed.md

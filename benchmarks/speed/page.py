@@ -102,6 +102,17 @@ def vector(data):
     return table(("game", "next-step", "same-step"), rows)
 
 
+def primitives(data):
+    rows = []
+    for game, of in data.items():
+        steps = [1 / (1 / plain - 1 / choosing) for plain, choosing in zip(of["plain"], of["choosing"], strict=True)]
+        costs = (spread(ratios(steps, of[key])) for key in ("exact", "determinized", "scattered"))
+        kept = (spread(ratios(of[key], of["plain"], 100), "%") for key in ("memory", "boards"))
+        rows.append((game.title(), *costs, *kept, f"{of['seconds']:.1f} s"))
+    copies = "exact copies", "determinized", "determinized, into scattered rows"
+    return table(("game", *copies, "with events", "with 200 boards", "making those"), rows)
+
+
 def playouts(data):
     theirs = data[ROLLOUTS].get("rates")
     rows = [
@@ -203,7 +214,10 @@ def pool(data):
 
 SECTIONS = {
     "throughput": (throughput, limit, vector, playouts),
-    **{section.__name__: (section,) for section in (paths, threads, scaling, endurance, startup, training, pool)},
+    **{
+        section.__name__: (section,)
+        for section in (paths, primitives, threads, scaling, endurance, startup, training, pool)
+    },
     "learning": (learning,),
 }
 

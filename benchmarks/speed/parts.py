@@ -56,6 +56,15 @@ PATHS = {
     "heuristic": ("paths.play", "heuristic"),
     "vector": ("paths.default_vector",),
 }
+PRIMITIVES = {
+    "plain": ("paths.play", "random"),
+    "choosing": ("primitives.choosing",),
+    "exact": ("primitives.copies", False, False),
+    "determinized": ("primitives.copies", True, False),
+    "scattered": ("primitives.copies", True, True),
+    "memory": ("primitives.memory",),
+    "boards": ("primitives.boards",),
+}
 EVALUATION_GAMES = 1000
 POOL_SETTINGS = (
     "opponents=default",
@@ -152,6 +161,16 @@ def paths(plan):
             for worker in workers.values():
                 worker.start(path, loop, game, *rest)
             results[game][path] = in_turns(plan, {side: timer_of(worker, path) for side, worker in workers.items()})
+    return results
+
+
+def primitives(plan):
+    """Copies into a pool, recorded events and many boards, beside plain random play."""
+    results = {}
+    for game in plan.games:
+        with Worker() as worker:
+            facts = {key: worker.start(key, loop, game, *rest) for key, (loop, *rest) in PRIMITIVES.items()}
+            results[game] = in_turns(plan, {key: timer_of(worker, key) for key in PRIMITIVES}) | facts["boards"]
     return results
 
 
@@ -307,5 +326,5 @@ def pool(plan):
     return {"settings": settings, "updates": _watch_training(plan.pool_seconds, *settings)}
 
 
-USUAL = (throughput, paths, threads, scaling, endurance, startup, training, pool)
+USUAL = (throughput, paths, primitives, threads, scaling, endurance, startup, training, pool)
 PARTS = {part.__name__: part for part in (*USUAL, learning)}

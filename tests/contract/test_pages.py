@@ -4,10 +4,11 @@ import re
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import ludarium
-from contract.contract_tables import every_game
+from contract.contract_tables import every_game, every_table
 from ludarium.conformance import _CLAUSES
 from ludarium.core.game import engine_of
 
@@ -60,6 +61,23 @@ def test_a_games_page_names_every_kind_of_event_and_every_key_of_the_components(
     words = [kind.name.lower() for kind in engine_of(game).narrator.EVENTS]
     words += [key for key in game.components if key != "version"]
     assert [word for word in words if f"`{word}" not in text] == []
+
+
+@every_table
+def test_events_keep_within_the_ranges_on_their_page(table):
+    game, ranges = table.game(), {}
+    for line in page(f"games/{table.name}").partition("## Events")[2].split("\n\n")[2].splitlines()[2:]:
+        _, kinds, *_, given, _ = line.replace(",", "").split("|")
+        bounds = [tuple(map(int, pair)) for pair in re.findall(r"(-?\d+) to (\d+)", given)]
+        ranges |= dict.fromkeys(re.findall(r"`(\w+)`", kinds), (*bounds, (0, 0), (0, 0), (0, 0))[:3])
+    low, high = np.array([ranges[kind] for kind in game.event_kinds]).transpose(2, 0, 1)
+    (batch := ludarium.batch(game, 64, seed=0, record=True)).reset()
+    agent = ludarium.agent("random", game, seed=0)
+    for _ in range(500):
+        _, values = (view := batch.view()).new_events()
+        outside = ((values[:, 2:] < low[values[:, 0]]) | (values[:, 2:] > high[values[:, 0]])).any(axis=1)
+        assert not outside.any(), values[outside]
+        batch.step(agent.act(view))
 
 
 def test_every_clause_of_the_contract_is_documented():

@@ -1,6 +1,7 @@
 """The conformance kit finds faults that are planted in the example game."""
 
 import dataclasses
+import itertools
 import json
 import subprocess
 import sys
@@ -14,11 +15,24 @@ import auction
 from auction import DEFINITION, rules
 from auction.text import AuctionNarrator
 from ludarium import Game
-from ludarium.authoring import EVERYONE, ActionFeatures, Bot, Record, at, below, seat_after
+from ludarium.authoring import (
+    EVERYONE,
+    OVER,
+    ActionFeatures,
+    Bot,
+    Generator,
+    Record,
+    at,
+    below,
+    discard_throw,
+    seat_after,
+)
 from ludarium.conformance import _CLAUSES, ConformanceError, check, sample
 from ludarium.core import loops
 from ludarium.core.base import ENTRY_SIZE, Role, entry_at
 from ludarium.render import Painter
+
+COUNTER = itertools.count()
 
 
 @pytest.fixture(autouse=True)
@@ -276,6 +290,39 @@ class NoBonus(AuctionNarrator):
 )
 def test_other_faults_are_named_by_their_clause(changes, clause, problem, monkeypatch):
     monkeypatch.setattr(sample, "MOST_DECISIONS", 100)
+    assert problem in failure(clause, planted(**changes))
+
+
+def discards_what_counts(state, box, action):
+    rules.apply(state, box, action)
+    if state.prize == 6 and state.seat != OVER and not rival(state, box, state.seat).bid:
+        discard_throw(state, state.streams[rules.PRIZE_STREAM], 1, 1)
+
+
+def throws_behind_the_scripts_back(state, box, action):
+    rules.apply(state, box, action)
+    if state.streams[rules.PRIZE_STREAM].counter % 4:
+        state.prize = min(state.prize, 3)
+
+
+def varies(_lots, _players):
+    return {"cards": 5, "bonus": next(COUNTER) % 50}
+
+
+@pytest.mark.parametrize(
+    ("changes", "clause", "problem"),
+    [
+        ({"resample": keeps_favourites}, "pools", "two views that are alike differ in players.favourite"),
+        ({"resample": redraws_its_own_secrets}, "pools", "a copy from a view changes the observation"),
+        ({"observe": shows_bid}, "memory", "changes seat"),
+        ({"apply": discards_what_counts}, "outcomes", "check `discard_throw`"),
+        ({"apply": throws_behind_the_scripts_back}, "outcomes", "outcome"),
+        ({"generator": Generator(1, varies)}, "boards", "one set for each seed"),
+        ({"generator": Generator(1, lambda lots, _: {"cards": 4, "bonus": lots.below(50)})}, "boards", "layout"),
+        ({"context": lambda *_: {"size": 1e9}}, "boards", "not within"),
+    ],
+)
+def test_faults_in_the_primitives_are_found(changes, clause, problem):
     assert problem in failure(clause, planted(**changes))
 
 

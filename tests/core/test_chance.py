@@ -13,6 +13,8 @@ from contract.test_planted_faults import planted
 from ludarium.authoring import below, discard_throw, draw, uniform
 from ludarium.core import loops
 
+THREE_DICE = ludarium.game("alea").components | {"dice": 3}
+
 
 def chances_of(outcomes, read):
     chances = Counter()
@@ -25,9 +27,10 @@ def last(state, kind):
     return [event for event in state.events() if event.kind == kind][-1]
 
 
-def before(name, kind, seed=0):
+def before(name, kind):
     """A state, and an action that leads to an event of this kind."""
-    state, rng = ludarium.game(name).new_state(seed, record=True), np.random.default_rng(seed)
+    game = ludarium.game(name, components=THREE_DICE if name == "alea" else None)
+    state, rng = game.new_state(0, record=True), np.random.default_rng(0)
     while True:
         earlier, action = state.copy(), int(rng.choice(state.legal_actions()))
         state.step(action)
@@ -42,8 +45,7 @@ def test_every_deal_of_the_auction_is_as_likely():
 
 
 def test_dice_that_differ_only_in_order_are_one_outcome():
-    components = ludarium.game("alea").components | {"dice": 3}
-    state = ludarium.game("alea", components=components).new_state(0, record=True)
+    state = ludarium.game("alea", components=THREE_DICE).new_state(0, record=True)
     rolls = chances_of(state.outcomes(state.legal_actions()[0]), lambda after: last(after, "roll").values[0])
     ways = Counter(sum(16**face for face in dice) for dice in itertools.product(range(6), repeat=3))
     assert rolls == pytest.approx({roll: count / 216 for roll, count in ways.items()})
@@ -69,7 +71,7 @@ def test_a_real_game_with_a_tie_stays_among_the_outcomes():
 
 @pytest.mark.parametrize(("name", "kind"), [("aleph", "rolls"), ("cetatea", "die_duel"), ("alea", "fortuna_drawn")])
 def test_the_chances_are_the_frequencies_of_real_throws(name, kind):
-    state, action = next(pair for seed in range(99) if few_dice(pair := before(name, kind, seed)))
+    state, action = before(name, kind)
     shares = chances_of(state.outcomes(action), lambda after: after.observe(state.seat).tobytes())
     (source := ludarium.batch(state.game, 1)).reset(states=[state])
     pool = ludarium.batch(state.game, throws := 20_000)
@@ -79,11 +81,6 @@ def test_the_chances_are_the_frequencies_of_real_throws(name, kind):
     assert len(shares) > 1 and counts.keys() <= shares.keys()
     chi_squared = sum((counts[seen] - throws * share) ** 2 / (throws * share) for seen, share in shares.items())
     assert chi_squared < len(shares) + 5 * math.sqrt(2 * len(shares))
-
-
-def few_dice(pair):
-    (after := pair[0].copy()).step(pair[1])
-    return after.game.id != "alea-v0" or sum(map(int, f"{last(after, 'roll').values[0]:x}")) <= 3
 
 
 def test_outcomes_leave_their_state_alone_and_can_be_played_on():
@@ -103,7 +100,7 @@ def test_too_many_outcomes_are_refused():
     game = ludarium.game("alea")
     state = game.new_state(0)
     for listing in (game.starts, lambda: state.outcomes(state.legal_actions()[0])):
-        with pytest.raises(ValueError, match="too many outcomes to list: .* 100,000 ways"):
+        with pytest.raises(ValueError, match=r"too many outcomes to list: .* 100,000 ways"):
             listing()
 
 
@@ -146,5 +143,5 @@ def unmarked(_state, stream):
 
 @pytest.mark.parametrize("throw", [unmarked, lambda _state, stream: 1 + int(uniform(stream) * rules.FACES)])
 def test_endless_chance_is_refused_with_its_cause(throw, monkeypatch):
-    with pytest.raises(ValueError, match="real number, or more than 64 times.*discard_throw"):
+    with pytest.raises(ValueError, match=r"real number, or more than 64 times.*discard_throw"):
         prizes_of(throw, monkeypatch)
