@@ -20,20 +20,24 @@ OBJECTIVES = (
     "Coronation Cathedral",
 )
 INDEXES = (-5, -4, -3, -2, -2, -2, -1, -1, -1, 1, 1, 1, 2, 2, 3, 3)
+LONGEST_MOVE = 5
+MOST_SETBACK = 6  # of all the indexes within one move, as more would make a wall that few pawns pass
 START, EXIT = 0, 31  # the lanes have the positions between them
 TREASURE_VALUES = (3, 4, 5, 5, 6, 7, 7, 8, 10, 10, 12, 15, 15, 20, 25, 30)
 
 
 def _track(lots: Lots) -> dict[str, Any]:
-    """A gate in each quarter. Three in four of the squares with neither a gate nor an objective have an index."""
+    """A gate in each quarter. Most squares with neither a gate nor an objective have an index."""
     last = lots.between(24, 32)
     gates = [lots.between(last * part // GATES + 2, last * (part + 1) // GATES - 1) for part in range(GATES)]
     others = lots.shuffled([square for square in range(1, last + 1) if square not in gates])
     objectives, plain = sorted(others[: len(OBJECTIVES)]), others[len(OBJECTIVES) :]
     indexed = sorted(plain[: len(plain) * 3 // 4])
-    index = {}
+    index: dict[int, int] = {}
     for square, steps in zip(indexed, lots.sample(INDEXES, len(indexed)), strict=True):
         index[square] = steps if 1 <= square + steps <= last else -steps
+        if sum(min(0, index.get(square - behind, 0)) for behind in range(LONGEST_MOVE)) < -MOST_SETBACK:
+            del index[square]
     return {
         "last_square": last,
         "index": index,
