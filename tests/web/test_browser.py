@@ -1,155 +1,160 @@
-"""The page in real Chromium, which is found on the path or at LUDARIUM_CHROMIUM.
+"""The page, in Chromium and in Firefox."""
 
-With LUDARIUM_SCREENSHOTS set to a folder, each phase is photographed there at a laptop's and a phone's width.
-"""
-
-import contextlib
-import os
 import random
 import re
-import shutil
-import threading
-from pathlib import Path
+import sys
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import ludarium
+from games.alea.alea_scene import Scene as AleaScene
+from games.cetatea.cetatea_scene import Scene as CetateaScene
 from ludarium.render import Replay
 from ludarium.web.advice import Adviser
-from ludarium.web.server import listen, play_app, replay_app
+from ludarium.web.server import play_app, replay_app
 from ludarium.web.sitting import Sitting
+from watched_games import random_replay, short_game
+from web.browsers import (
+    COMPILING,
+    ECHO,
+    LAPTOP,
+    PHONE,
+    PROGRAMS,
+    Player,
+    launch,
+    opened,
+    photograph,
+    served,
+    settle,
+    tap,
+    visited,
+)
 
 pytestmark = pytest.mark.slow
 
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
-OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync", "--no-proxy-server"),
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-COMPILING = 300_000
-OPEN_REGIONS = "document.querySelectorAll('.region.target, .region.pick')"
-PLACE_OF = f"""(index) => {{
-  const region = {OPEN_REGIONS}[index];
-  region.scrollIntoView({{block: "nearest"}});
-  const box = region.getBoundingClientRect();
-  return [box.x + box.width / 2, box.y + box.height / 2];
-}}"""
 
-
-@pytest.fixture(scope="module")
-def browser():
-    names = (os.environ.get("LUDARIUM_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
-    if not (found := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("Chromium is not on the path, and LUDARIUM_CHROMIUM does not name it")
+@pytest.fixture(scope="module", params=PROGRAMS)
+def browser(request):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=OFFLINE)
+        browser = launch(playwright, request.param)
+        yield browser
+        browser.close()
 
 
-@contextlib.contextmanager
-def opened(browser, app, size=LAPTOP):
-    """The page of this app. On leaving, it must have reported nothing and asked no other server."""
-    server, faults = listen(app), []
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    address, page = f"http://127.0.0.1:{server.port}/", browser.new_page(viewport=size)
-    page.set_default_timeout(COMPILING)
-    page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-    try:
-        page.goto(address)
-        settle(page)
-        page.select_option("#pace", "0")
-        yield page
-    finally:
-        page.close()
-        server.shutdown()
-    assert not faults
-
-
-def settle(page):
-    page.wait_for_selector("body[aria-busy=false]", state="attached")
-
-
-def photograph(page, name):
-    if folder := os.environ.get("LUDARIUM_SCREENSHOTS"):
-        for device, size in (("phone", PHONE), ("laptop", LAPTOP)):
-            page.set_viewport_size(size)
-            page.evaluate("scrollTo(0, 0)")
-            page.screenshot(path=Path(folder, f"{name}-{device}.png"), full_page=True)
-
-
-def table(name, seat=0, against="heuristic", **options):
-    sitting = Sitting(ludarium.game(name, **options), against, seat=seat, seed=1)
+def table(game, seat=0, against="heuristic", state=None):
+    sitting = Sitting(ludarium.game(game) if isinstance(game, str) else game, against, seat=seat, seed=1)
+    sitting.state = state or sitting.state
     return sitting, play_app(sitting, Adviser(sitting, playouts=20))
 
 
-def click_a_move(page, rng, on_selected):
-    """Clicks only what is highlighted, with the mouse, until that makes a move."""
-    while True:
-        kinds = page.evaluate(f"[...{OPEN_REGIONS}].map((region) => region.classList.contains('target'))")
-        index = rng.choices(range(len(kinds)), [3 if is_target else 1 for is_target in kinds])[0]
-        page.mouse.click(*page.evaluate(PLACE_OF, index))
-        if kinds[index]:
-            return settle(page)
-        on_selected()
+def type_in(page, words):
+    page.locator("#typed").fill(words)
+    page.keyboard.press("Enter")
+    settle(page)
 
 
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
 @pytest.mark.parametrize(("name", "seat"), [("alea", 2), ("cetatea", 0), ("aleph", 1)])
-def test_a_game_is_played_to_its_end_by_clicks_and_its_replay_opens(browser, name, seat, tmp_path):
-    (sitting, app), rng, seen = table(name, seat), random.Random(0), set()
+def test_a_game_is_played_to_its_end_by_mouse_touch_and_keyboard(browser, name, seat, size):
+    (sitting, app), seen = table(short_game(name), seat), set()
+    means = ["mouse", "keyboard", *["touch"] * 3 * (size == PHONE)]
 
     def once(phase):
         if phase not in seen:
             seen.add(phase)
             photograph(page, f"{name}-{phase}")
 
-    with opened(browser, app) as page:
-        while not sitting.state.is_over:
+    with opened(browser, app, size) as page:
+        player = Player(page, random.Random(0))
+        for number in count():
             turn, state = sitting.turn, sitting.state
+            if state.is_over:
+                break
+            assert len(state.legal_actions()) > 1
             kinds = sorted({state.action_name(action).split()[0] for action in state.legal_actions()})
-            once(f"{state._positions.records[0].phase}-{kinds[-1]}")
-            click_a_move(page, rng, lambda: once("selected"))
+            once(f"{state._positions.records[0].phase}-{kinds[0]}")
+            if page.locator(".fresh.summary").count():
+                once("summary")
+                expect(page.locator(".fresh.summary").last).to_be_in_viewport()
+                if size == PHONE:
+                    page.click("#news-tab")
+            player.move(means[number % len(means)], lambda: once("selected"))
             assert sitting.turn > turn
-        totals = ["total", *map(str, sitting.state.scores)]
-        expect(page.locator("#breakdown tr:last-child td")).to_have_text(totals)
-        assert page.locator("#log li").all_text_contents() == [event.text for event in sitting.state.events(seat)]
         once("end")
+        totals = ["total", *map(str, sitting.state.scores)]
+        assert page.locator("#breakdown tr:last-child td").all_text_contents() == totals
+        expect(page.locator("#reason")).to_be_in_viewport()
+        assert player.smallest >= 43.5 or size == LAPTOP
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
 
-        with page.expect_download() as download:
-            page.click("#save")
-        download.value.save_as(tmp_path / "game.json")
         page.click("#watch")
         expect(page.locator("#step-count")).to_have_text(f"0 / {len(sitting.replay().actions)}")
+        page.keyboard.press("End")
+        expect(page.locator("#breakdown tr:last-child td")).to_have_text(totals)
+        once("replay")
         page.click("#back")
+        settle(page)
         page.click("#new-game")
         expect(page.locator("#result")).to_be_hidden()
 
-    replay = Replay.load(tmp_path / "game.json")
-    with opened(browser, replay_app(replay)) as page:
-        page.click("#next")
-        page.keyboard.press("ArrowRight")
-        page.select_option("#seen-by", str(seat))
+
+def test_a_double_click_or_a_held_key_makes_one_move(browser):
+    sitting, app = table("aleph")
+    sitting.play(sitting.state.legal_actions()[0])
+    with opened(browser, app, PHONE) as page:
+
+        def twice(first, second):
+            turn = sitting.turn
+            first()
+            settle(page)
+            second()
+            page.wait_for_timeout(ECHO)
+            assert sitting.turn == turn + 1
+
+        def centre(selector):
+            box = page.locator(selector).bounding_box()
+            return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+        warrior = ".region[data-name='recruit warrior']"
+        x, y = centre(warrior)
+        twice(lambda: page.mouse.dblclick(x, y, delay=60), lambda: None)
+        x, y = centre(warrior)
+        twice(lambda: tap(page, x, y), lambda: tap(page, x, y))
+        page.locator(warrior).focus()
+        twice(lambda: page.keyboard.down("Enter"), lambda: (page.wait_for_timeout(ECHO), page.keyboard.down("Enter")))
+        page.keyboard.up("Enter")
+        page.click("#choices-tab")
+        twice(lambda: page.locator("#moves button").first.dblclick(delay=60), lambda: None)
+
+
+def test_only_a_whole_name_or_a_label_is_played_when_typed(browser):
+    scene = CetateaScene().moves((0, 1), (1, 1))
+    assert scene.asked == (0, ["march 1", "march 11", "march 21"])
+    sitting, app = table(scene.game, state=scene.state)
+    with opened(browser, app) as page:
+        for words in ("march 2", "march 2 1", "21", "fly"):
+            type_in(page, words)
+            expect(page.locator("#hint")).to_contain_text(f'"{words}" is no legal move')
+            assert page.locator("#moves button").count() and scene.soldiers[0] == 0
+        type_in(page, " MARCH  1")
+        assert scene.soldiers[0] == 1
+
+    sitting, app = table("cetatea", ludarium.game("cetatea").new_state(1).seat)
+    with opened(browser, app) as page:
+        other = (sitting.seat + 1) % 3
+        page.locator("h1").click()
+        page.keyboard.type(f"Attack P{other}")
+        expect(page.locator("#moves button")).to_have_text([f"attack player {other}"])
+        page.keyboard.press("Enter")
         settle(page)
-        page.reload()
-        expect(page.locator("#step-count")).to_have_text(f"2 / {len(replay.actions)}")
-        expect(page.locator("#text")).to_have_text(list(replay.states())[2].describe(seat))
-        once("replay")
-        page.keyboard.press("End")
-        expect(page.locator("#breakdown tr:last-child td")).to_have_text(totals)
+        assert sitting.replay().actions[0] == f"attack player {other}"
 
 
-def test_the_keyboard_plays_and_a_reload_keeps_the_game(browser):
+def test_the_arrow_keys_play_and_a_reload_keeps_the_game_and_its_news(browser):
     sitting, app = table("alea")
     with opened(browser, app) as page:
-        name = sitting.state.action_name(sitting.state.legal_actions()[-1])
-        page.locator("h1").click()
-        page.keyboard.type(name.upper().replace(" ", "") + "\n")
-        settle(page)
-        assert sitting.replay().actions[0] == name
-
-        turn = sitting.turn
         page.locator(".region.pick").first.focus()
         page.keyboard.press("Enter")
         expect(page.locator(".region.selected")).to_have_count(1)
@@ -157,74 +162,137 @@ def test_the_keyboard_plays_and_a_reload_keeps_the_game(browser):
         expect(page.locator(".region.target:focus")).to_have_count(1)
         page.keyboard.press("Enter")
         settle(page)
-        assert sitting.turn == turn + 1
+        assert sitting.turn == 2
+        assert page.locator("#log .fresh").first.inner_text().startswith("You ")
 
-        before = page.inner_html("#board"), page.inner_text("#log")
+        before = page.inner_html("#board"), page.inner_html("#log")
         page.reload()
         settle(page)
-        assert (page.inner_html("#board"), page.inner_text("#log")) == before
+        assert (page.inner_html("#board"), page.inner_html("#log")) == before
 
 
-def test_buttons_show_when_they_would_ignore_a_click(browser):
-    held = []
-    with opened(browser, table("alea")[1]) as page:
-        page.route("**/api/game", lambda route: held.append(route))
-        page.reload()
-        while not held:
-            page.wait_for_timeout(10)
-        for button in ("#new-game", "#ask"):
-            expect(page.locator(button)).to_be_disabled()
-        photograph(page, "busy")
-        held[0].continue_()
-        settle(page)
-        for button in ("#new-game", "#ask"):
-            expect(page.locator(button)).to_be_enabled()
-
-
-def test_dice_are_rerolled_together_or_marked_one_by_one(browser):
-    sitting, app = table("alea")
-    while sitting.state._positions.records[0].players[0].estate.tokens < 2:
-        sitting.play(sitting.state.legal_actions()[0])
-        list(sitting.others())
+def test_a_reroll_says_what_to_select_and_what_it_costs(browser):
+    scene = AleaScene().owns(0, tokens=4).rolls(0, "1256")
+    _, app = table(scene.game, state=scene.state)
     with opened(browser, app) as page:
-        before = len(sitting.replay().actions)
-        page.locator(".region.pick").first.click()
-        page.locator(".region.pick").first.click()
-        page.locator(".region[data-name=reroll]").click()
+        reroll = page.locator(".region[data-name=reroll]")
+        reroll.click()
+        expect(page.locator("#hint")).to_contain_text("select the dice to roll again")
+        expect(page.locator("#moves .note")).to_have_text(re.compile("commits you to a re-roll, which costs 1 token"))
+        for _ in range(4):
+            page.locator(".region.pick").first.click()
+        reroll.click()
         settle(page)
+        assert scene.each("tokens")[0] == 3
+        expect(page.locator("#log .fresh")).to_have_text(re.compile(r"You spent a token to re-roll 1 2 5 6\."))
+        expect(page.locator("#error")).to_be_hidden()
+
         page.locator("#moves button", has_text="mark").first.click()
         settle(page)
+        expect(page.locator("#hint")).to_contain_text("you must re-roll, for 1 token")
         photograph(page, "alea-marking")
         page.locator(".region.target[data-name^=die]").first.click()
         settle(page)
-        page.locator(".region[data-name=reroll]").click()
+        reroll.click()
         settle(page)
-        assert [name.split()[0] for name in sitting.replay().actions[before:]] == ["mark", "mark", "reroll"] * 2
+        assert scene.each("tokens")[0] == 2
 
 
-def test_rules_and_advice_are_at_hand_on_a_phone(browser):
+def test_rules_advice_and_the_log_are_one_tap_away_on_a_phone(browser):
     sitting, app = table("alea")
     with opened(browser, app, PHONE) as page:
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-        page.click("#open-rules")
-        expect(page.locator("#rules-text")).to_contain_text("A5 Temple")
+        page.click("#rules-tab")
+        expect(page.locator("#rules-text")).to_contain_text("Temple")
         photograph(page, "rules")
         page.keyboard.press("Escape")
-        page.click("#ask")
+        page.click("#advice-tab")
         expect(page.locator("#advice tr").nth(1)).to_contain_text(re.compile(r"\d+%"), timeout=COMPILING)
+        name = page.locator("#advice .best button").inner_text()
+        expect(page.locator("#advice strong")).to_have_text(f"Recommended: {name}.")
+        expect(page.locator("#advice strong")).to_be_in_viewport()
         photograph(page, "advice")
-        name = page.locator("#advice button").first.inner_text()
         page.select_option("#pace", "700")
-        page.locator("#advice button").first.click()
+        page.locator("#advice .best button").click()
         expect(page.locator("#status")).to_have_text("Player 1 to place dice.")
+        expect(page.locator("#new-game")).to_be_disabled()
         settle(page)
         assert sitting.replay().actions[0] == name
+        page.click("#news-tab")
+        assert page.locator("#log").bounding_box()["height"] > 300
+        page.click("#choices-tab")
+        photograph(page, "moves")
+        heights = page.evaluate("[...document.querySelectorAll('button, select')].map((one) => one.offsetHeight)")
+        assert min(filter(None, heights)) >= 44
+
+
+class FailsOnce:
+    def __init__(self, _game, _seed):
+        self.failed = False
+
+    def act(self, view):
+        if not self.failed:
+            self.failed = True
+            raise TimeoutError("my secret")
+        return view.action_mask.argmax(axis=1)
+
+
+def test_a_failed_opponent_and_a_restart_are_named(browser, monkeypatch):
+    monkeypatch.setitem(sys.modules, "agents", sys.modules[__name__])
+    sitting, app = table("alea", against="agents:FailsOnce")
+    name = sitting.state.action_name(sitting.state.legal_actions()[0])
+    with served(app) as port:
+        visit = visited(browser, port)
+        page = visit.__enter__()
+        type_in(page, name)
+        expect(page.locator("#cause")).to_contain_text("agents:FailsOnce failed with TimeoutError")
+        assert page.locator("#moves button").count() == 0
+        photograph(page, "failure")
+        page.click("#retry")
+        expect(page.locator("#status")).to_have_text("Your turn: place dice.")
+        expect(page.locator("#error")).to_be_hidden()
+    restarted, app = table("alea")
+    restarted.turn = sitting.turn
+    with served(app, port):
+        type_in(page, page.locator("#moves button").first.inner_text())
+        expect(page.locator("#cause")).to_contain_text("the server was started again")
+        assert restarted.replay().actions == []
+        expect(page.locator("#text")).to_have_text(restarted.state.describe(0))
+        visit.__exit__(None, None, None)
+
+
+def test_a_replay_steps_to_what_there_is_to_see(browser):
+    game = short_game("aleph")
+    replay = Replay(game, 0, random_replay(game).actions, ["Ana", "Bo"])
+    last = len(replay.actions)
+    shown = next(step for step, state in enumerate(replay.states()) if state.events())
+    with served(replay_app(replay)) as port:
+        visit = visited(browser, port, path="replay#step=99999&seat=7")
+        page = visit.__enter__()
+        step = page.locator("#step-count")
+        expect(step).to_have_text(f"{last} / {last}")
+        page.keyboard.press("Home")
+        page.keyboard.press("ArrowRight")
+        expect(step).to_have_text(f"{shown} / {last}")
+        page.evaluate("location.hash = 'step=2'")
+        expect(page.locator("#hint")).to_contain_text("This step is a secret")
+        page.locator("#seen-by").focus()
+        page.select_option("#seen-by", "0")
+        settle(page)
+        page.keyboard.press("ArrowRight")
+        expect(step).to_have_text(f"3 / {last}")
+        expect(page.locator("#seen-by")).to_have_value("0")
+        page.reload()
+        expect(page.locator("#text")).to_have_text(list(replay.states())[3].describe(0))
+    with served(replay_app(Replay(game, 0, replay.actions, ["Cy", "Di"])), port):
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#seen-by option")).to_have_text(["a spectator", "player 0: Cy", "player 1: Di"])
+        visit.__exit__(None, None, None)
 
 
 def test_a_name_in_the_components_stays_text(browser):
     components, name = ludarium.game("aleph").components, "<img src=x> & </svg>"
     components["armies"][name] = components["armies"].pop("sol")
-    with opened(browser, table("aleph", against="random", components=components)[1]) as page:
+    with opened(browser, table(ludarium.game("aleph", components=components), against="random")[1]) as page:
         page.get_by_role("button", name=f"army {name}").first.click()
         expect(page.locator("#log")).to_contain_text(name)
         page.click("#open-rules")

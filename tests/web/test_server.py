@@ -11,9 +11,11 @@ import numpy as np
 import pytest
 
 import ludarium
+from games.alea.alea_scene import Scene as AleaScene
+from games.cetatea.cetatea_scene import Scene
 from ludarium.render import Replay
 from ludarium.web import server
-from ludarium.web.advice import Adviser, _wilson
+from ludarium.web.advice import Adviser, Considered, _wilson
 from ludarium.web.sitting import Sitting
 from ludarium_training import extras
 from ludarium_training.cli import main
@@ -87,7 +89,8 @@ def test_what_is_sent_depends_only_on_what_the_seat_knows(name):
     (sitting, client), (twin, twins_client) = table(name, seat=1), table(name, seat=1)
     message = client.get("/api/game").json
     for number in range(8):
-        twin.state, twin.turn = sitting.state.determinize(1, number), sitting.turn
+        twin.state = sitting.state.determinize(1, number)
+        twin.turn, twin.since, twin.forced = sitting.turn, sitting.since, sitting.forced
         assert twins_client.get("/api/game").data == client.get("/api/game").data
         if number in (0, 7):
             asked = [one.post("/api/advice", json={"turn": sitting.turn}) for one in (client, twins_client)]
@@ -143,6 +146,7 @@ def test_a_bad_request_changes_nothing():
     before, legal, turn = client.get("/api/game").data, sitting.state.legal_actions()[0], sitting.turn
     bodies = [{"turn": turn, "action": action} for action in (-1, 206, 1.5, None, True, [legal], "x")]
     assert {client.post("/api/move", json=body).status_code for body in (*bodies, [], 3, {})} == {400}
+    assert client.post("/api/move", json={"turn": turn, "action": legal, "then": [legal]}).status_code == 400
     assert client.post("/api/move", json={"turn": turn - 1, "action": legal}).status_code == 409
     assert client.post("/api/move", data=json.dumps({"turn": turn, "action": legal})).status_code == 415
     assert client.post("/api/advice", json={"turn": turn, "also": [206]}).status_code == 400
@@ -152,12 +156,57 @@ def test_a_bad_request_changes_nothing():
 
 def test_an_agents_error_stays_in_the_terminal(caplog):
     response = table(against="agents:Blurting", seat=1)[1].get("/api/game")
-    assert (response.status_code, "agents:Blurting failed" in response.text, "42" in response.text) == (
-        500,
-        True,
-        False,
-    )
-    assert "my secret is 42" in caplog.text
+    assert (response.status_code, response.json["moves"], response.json["frame"]["gestures"]) == (500, [], [])
+    assert response.json["error"] == "the agent agents:Blurting failed with RuntimeError; the terminal says more"
+    assert "my secret" not in response.text and "my secret is 42" in caplog.text
+
+
+def test_a_page_from_before_a_restart_moves_nothing():
+    (_, old), (sitting, new) = table(), table()
+    headers = {server.RUN_HEADER: old.get("/api/game").headers[server.RUN_HEADER]}
+    move = {"turn": sitting.turn, "action": sitting.state.legal_actions()[0]}
+    assert "started again" in new.post("/api/move", json=move, headers=headers).json["error"]
+    assert sitting.replay().actions == []
+    assert old.post("/api/move", json=move, headers=headers).status_code == 200
+
+
+def trap_window(traps):
+    """Seat 0 has marched, and its pawn stands on square 1, which has a trap."""
+    return Scene(traps={0: traps, 1: [9]}).moves((0, 1), (1, 2)).play("march 1").state
+
+
+def sent_to(seat, state, against="agents:Scripted:pass"):
+    sitting = Sitting(state.game, against, seat=seat)
+    sitting.state = state
+    return server.play_app(sitting, Adviser(sitting, "random")).test_client().get("/api/game")
+
+
+def test_a_trap_is_asked_for_only_if_it_is_held_and_the_others_cannot_tell():
+    assert [move["name"] for move in sent_to(0, trap_window([1])).json["moves"]][-1] == "pass"
+    state = trap_window([2])
+    assert "trap 1" not in sent_to(0, state).json["frame"]["status"]
+    assert (0, 1) in [(event.seat, event.values[0]) for event in state.events() if event.kind == "pass"]
+    chosen, forced = sent_to(1, trap_window([1])), sent_to(1, trap_window([2]))
+    assert chosen.data == forced.data and "P0 played no trap on square 1." in chosen.text
+
+
+@every_game
+def test_no_decision_with_one_choice_is_asked_and_the_news_begin_at_the_last_that_was(name):
+    _, client = table(name)
+    message = client.get("/api/game").json
+    while message["moves"]:
+        assert len(message["moves"]) > 1
+        earlier, message = message["log"], play_first(client, message)
+        assert (message["fresh"], message["log"][: len(earlier)]) == (len(earlier), earlier)
+
+
+def test_a_move_that_was_made_for_the_person_is_marked_for_them_alone():
+    def marked(seat):
+        scene = AleaScene(2).offer("province", "red 3", "red 3").places(1, "22", "castrum 2-2")
+        log = sent_to(seat, scene.rolls(0, "555").play("castrum 5-5-5", "province red 3").state).json["log"]
+        return [line["text"] for line in log if line["forced"]]
+
+    assert (marked(1), marked(0)) == (["You took the province red 3, for the group 2-2."], [])
 
 
 def test_the_page_loads_nothing_from_elsewhere():
@@ -189,8 +238,34 @@ def test_a_replay_is_shown_at_any_step_for_any_seat():
     for step, seat in ((9, 2), (3, None), (len(replay.actions), 0), (0, 1)):
         message = client.get("/api/replay", query_string={"step": step, "seat": seat}).json
         assert message["text"] == states[step].describe(seat)
-        assert message["log"] == [event.text for event in states[step].events(seat)]
-    assert {client.get(f"/api/replay?{query}").status_code for query in ("", "step=9999", "step=0&seat=3")} == {400}
+        assert message["step"] == step
+    nearest = [client.get(f"/api/replay?step={step}").json["step"] for step in (-3, 10**12)]
+    assert nearest == [0, len(replay.actions)]
+    assert {client.get(f"/api/replay?{query}").status_code for query in ("", "step=x", "step=0&seat=3")} == {400}
+
+
+def test_a_replays_stops_are_the_steps_that_the_viewer_sees():
+    replay = short_replay("aleph")
+    client, states = server.replay_app(replay).test_client(), list(replay.states())
+    for seat in (None, 0):
+        told = [len(state.events(seat)) for state in states]
+        stops = client.get("/api/replay", query_string={"step": 0, "seat": seat}).json["stops"]
+        assert stops == [0, *(step for step in range(1, len(states)) if told[step] > told[step - 1])]
+        assert len(stops) < len(states)
+
+
+def test_advice_recommends_the_advisers_move_unless_another_is_clearly_better():
+    def recommended(*shares):
+        moves = [Considered(n, f"move {n}", 1 - n, share, _wilson(share, 100)) for n, share in enumerate(shares)]
+        move, why = Adviser(Sitting(short_game("alea"), "random"), "random").recommend(moves)
+        return move.name, why
+
+    assert recommended(0.4, 0.3) == ("move 0", "It is what random prefers, and no move in this list won more often.")
+    assert recommended(0.4, 0.5) == (
+        "move 0",
+        "It is what random prefers. Though move 1 won more often, that may be luck.",
+    )
+    assert recommended(0.2, 0.5) == ("move 1", "It won clearly more often than move 0, which random prefers.")
 
 
 def test_advice_lists_a_networks_probabilities_and_the_moves_asked_about():

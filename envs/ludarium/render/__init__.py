@@ -6,5 +6,19 @@ from ludarium.render.painter import Painter
 from ludarium.render.pictures import Picture
 from ludarium.render.replays import Replay
 from ludarium.render.scene import GAP, WIDTH, Panel, Scene
+from ludarium.render.story import Story
 
-__all__ = ["GAP", "WIDTH", "Painter", "Panel", "Picture", "Point", "Replay", "Scene", "palette", "pieces", "width_of"]
+__all__ = [
+    "GAP",
+    "WIDTH",
+    "Painter",
+    "Panel",
+    "Picture",
+    "Point",
+    "Replay",
+    "Scene",
+    "Story",
+    "palette",
+    "pieces",
+    "width_of",
+]

@@ -1,7 +1,7 @@
 """What a game supplies to be drawn."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from ludarium.core.base import OVER, Position
 from ludarium.core.definition import Narrator
@@ -10,6 +10,7 @@ from ludarium.render.lettering import wrapped
 from ludarium.render.palette import INK, MUTED, SEATS
 from ludarium.render.pieces import badge
 from ludarium.render.scene import WIDTH, DrawnScene, Panel, Scene
+from ludarium.render.story import Story
 
 S = TypeVar("S", bound=Position)
 N = TypeVar("N", bound=Narrator[Any, Any, Any])
@@ -17,6 +18,9 @@ N = TypeVar("N", bound=Narrator[Any, Any, Any])
 
 class Painter(ABC, Generic[S, N]):
     """Draws one position for one seat. It reads the true position, so it must draw only what that seat knows."""
+
+    STORY: ClassVar[type[Story[Any]]] = Story
+    """What writes the page's log."""
 
     state: S
     narrator: N
@@ -26,6 +30,8 @@ class Painter(ABC, Generic[S, N]):
     legal: list[int]
     """Empty unless that seat is to decide."""
     scene: Scene
+    story: Any = None
+    """On the page, the `STORY` that has heard this seat's events. A `Picture` has none."""
 
     def __init__(self, state: State, seat: int | None) -> None:
         engine = engine_of(state.game)
@@ -33,7 +39,9 @@ class Painter(ABC, Generic[S, N]):
         self.narrator = cast(N, engine.narrator_of(self.state))
         self.seat = seat
         self.legal = state.legal_actions() if seat == state.seat else []
-        self.scene = DrawnScene(engine.definition.title, status=verdict(state) if state.is_over else "")
+        self.scene = DrawnScene(engine.definition.title)
+        if state.is_over:
+            self.scene.status, self.scene.reason = verdict(state), _reason(state)
 
     @abstractmethod
     def paint(self) -> None:
@@ -59,6 +67,18 @@ class Painter(ABC, Generic[S, N]):
 def verdict(state: State) -> str:
     *others, last = state.winners
     return f"Players {', '.join(map(str, others))} and {last} share the win." if others else f"Player {last} wins."
+
+
+def _reason(state: State) -> str:
+    """As much as the scores tell."""
+    best = max(state.scores)
+    leaders = [seat for seat, score in enumerate(state.scores) if score == best]
+    if state.winners == leaders:
+        names = " and ".join(f"P{seat}" for seat in leaders)
+        return f"{names} {'have' if len(leaders) > 1 else 'has'} the highest score, {best}."
+    if set(state.winners) < set(leaders):
+        return f"{len(leaders)} players are level on {best}, and the game's tie-break decides."
+    return "In this game, the highest score does not decide."
 
 
 class TextPainter(Painter[Position, Narrator[Any, Any, Any]]):

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,19 +11,23 @@ from PIL import Image
 from ludarium.core.game import State, engine_of
 from ludarium.core.registry import imported
 from ludarium.core.wording import shown, unknown
-from ludarium.render.painter import TextPainter
+from ludarium.render.painter import Painter, TextPainter
 from ludarium.render.raster import image_of
 from ludarium.render.scene import DrawnScene
+from ludarium.render.story import Story
 from ludarium.render.svg import document
 
 MAX_SCALE = 4
 
 
-def scene_of(state: State, seat: int | None) -> DrawnScene:
-    engine = engine_of(state.game)
-    location = engine.definition.picture
-    make = TextPainter if location is None else imported(location)
-    painter = make(state, None if seat is None else engine.checked_seat(seat))
+def painter_of(state: State) -> type[Painter[Any, Any]]:
+    location = engine_of(state.game).definition.picture
+    return TextPainter if location is None else cast(type[Painter[Any, Any]], imported(location))
+
+
+def scene_of(state: State, seat: int | None, story: Story[Any] | None = None) -> DrawnScene:
+    painter = painter_of(state)(state, None if seat is None else engine_of(state.game).checked_seat(seat))
+    painter.story = story
     painter.paint()
     return cast(DrawnScene, painter.scene)
 

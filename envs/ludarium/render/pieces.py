@@ -7,7 +7,7 @@ from ludarium.render.lettering import Point
 from ludarium.render.palette import INK, MUTED, PANEL, RULE, SAND, SEATS, WHITE, tint
 from ludarium.render.scene import Panel
 
-__all__ = ["CARD_BACK", "badge", "button", "card", "die", "polar", "scaled", "spread", "star"]
+__all__ = ["CARD_BACK", "arrow", "badge", "button", "card", "die", "polar", "scaled", "spread", "star"]
 
 CARD_BACK = "#5b4a63"
 _CORNERS = ((-1, -1), (1, 1), (-1, 1), (1, -1))
@@ -42,6 +42,15 @@ def spread(count: int, step: float, room: float) -> list[float]:
     return [index * min(step, room / max(1, count - 1)) for index in range(count)]
 
 
+def arrow(panel: Panel, start: Point, end: Point, colour: str, short: float = 0, weight: float = 3) -> None:
+    """It stops `short` of its end, where a piece may stand."""
+    if (length := math.dist(start, end)) > short:
+        turns = math.atan2(end[0] - start[0], start[1] - end[1]) / math.tau
+        tip = polar(*start, length - short, turns)
+        panel.line([start, polar(*tip, -3 * weight, turns)], colour, weight)
+        panel.polygon([tip, *(polar(*tip, 4 * weight, turns + 0.5 + side) for side in (-0.08, 0.08))], colour)
+
+
 def badge(panel: Panel, x: float, y: float, seat: int, size: float = 16) -> None:
     """A seat's name on its colour. It is `size` high, and half as wide again."""
     panel.rect(x - size * 0.75, y - size / 2, size * 1.5, size, SEATS[seat], radius=size / 2)
@@ -71,6 +80,6 @@ def button(
 ) -> None:
     """A region that shows its label."""
     panel.rect(x, y, width, height, SAND, RULE, radius=6)
-    panel.text(x + width / 2, y + height / 2 - 8 * bool(note), label, 14, INK, "middle", bold=True, fit=width - 10)
-    panel.text(x + width / 2, y + height / 2 + 10, note, 11.5, MUTED, "middle", fit=width - 10)
+    panel.text(x + width / 2, y + height / 2 - 9 * bool(note), label, 16, INK, "middle", bold=True, fit=width - 10)
+    panel.text(x + width / 2, y + height / 2 + 11, note, 13, MUTED, "middle", fit=width - 10)
     panel.region(name, label, x, y, width, height)

@@ -80,6 +80,7 @@ class Panel:
         self._shapes: list[Shape] = []
         self._regions: list[Region] = []
         self._overlays: dict[str, list[Shape]] = {}
+        self._foreground: int | None = None
 
     def rect(
         self,
@@ -148,6 +149,10 @@ class Panel:
         """A part that can be clicked when a gesture names it. `label` is its tooltip. Later regions lie on top."""
         self._regions.append(Region(name, label, x, y, width, height, radius))
 
+    def foreground(self) -> None:
+        """What is drawn from here on lies over the page's outlines and overlays, so that they hide none of it."""
+        self._foreground = len(self._shapes)
+
     @contextlib.contextmanager
     def overlay(self, name: str) -> Iterator[None]:
         """What is drawn inside this block shows only on the page, while that region is pointed at or selected."""
@@ -167,6 +172,12 @@ class DrawnPanel(Panel):
         self.regions = self._regions
         self.overlays = self._overlays
 
+    @property
+    def layers(self) -> tuple[list[Shape], list[Shape]]:
+        """The shapes below the page's outlines, and those above."""
+        cut = len(self.shapes) if self._foreground is None else self._foreground
+        return self.shapes[:cut], self.shapes[cut:]
+
 
 @dataclass
 class Scene:
@@ -179,6 +190,12 @@ class Scene:
     """Who is to do what."""
     hint: str = ""
     """For the deciding seat, on the page: what to click."""
+    reason: str = ""
+    """At the end: why the winner has won."""
+    unit: str = "Points"
+    """What the scores count."""
+    notes: dict[int | str, str] = field(default_factory=dict)
+    """For the page. By action, what it costs; by a region's name, what to say when a click there makes no move."""
     panels: list[Panel] = field(default_factory=list, init=False)
     _gestures: list[Gesture] = field(default_factory=list, init=False)
 

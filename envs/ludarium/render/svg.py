@@ -69,7 +69,8 @@ def clickable(panel: DrawnPanel) -> str:
         f'<rect class="region" data-name="{escape(one.name)}" {_box(one)}><title>{escape(one.label)}</title></rect>'
         for one in panel.regions
     )
+    below, above = map(_elements, panel.layers)
     return (
         f'<svg viewBox="0 0 {WIDTH} {_number(panel.height)}" {_STYLE}>'
-        f'<g aria-hidden="true">{_elements(panel.shapes)}{overlays}</g>{regions}</svg>'
+        f'<g aria-hidden="true">{below}{overlays}</g>{regions}<g aria-hidden="true">{above}</g></svg>'
     )

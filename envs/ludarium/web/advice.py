@@ -40,7 +40,7 @@ def _wilson(share: float, games: int) -> tuple[float, float]:
 
 
 class Adviser:
-    """By default the opponent if it is a network, and otherwise the heuristic. Asking changes nothing in the game."""
+    """By default the opponent if it is a network with no memory, or else the heuristic. Asking changes no game."""
 
     def __init__(
         self, sitting: Sitting, name: str | None = None, playouts: int = PLAYOUTS, player: str | None = None
@@ -48,7 +48,7 @@ class Adviser:
         """`player` plays the games out: by default the heuristic, if the game has one."""
         self._game, self._playouts = sitting.game, playouts
         self._player = player or ("heuristic" if engine_of(self._game).definition.bot else "random")
-        if name is None and hasattr(sitting.opponent, "probabilities"):
+        if name is None and hasattr(sitting.opponent, "probabilities") and not needs_events(sitting.opponent):
             self._agent, self.label = agent(sitting.against, self._game, 0, **sitting.loading), sitting.label
         else:
             self.label = name or self._player
@@ -59,8 +59,18 @@ class Adviser:
         return (
             f"'Plays' is how often {self.label} makes the move. 'Wins' is your share of {self._playouts} games, with "
             f"a 95% interval, that go on from it with all that you cannot see dealt at random and with {self._player} "
-            "in every seat, yours included."
+            "in every seat, yours included. The two may disagree, since so few games leave much to luck, and since "
+            "the adviser is not always right."
         )
+
+    def recommend(self, moves: Sequence[Considered]) -> tuple[Considered, str]:
+        """The adviser's likeliest move, unless another's interval lies wholly above its own; and the reason."""
+        usual, best = max(moves, key=lambda move: move.chance), max(moves, key=lambda move: move.win_share)
+        if best.interval[0] > usual.interval[1]:
+            return best, f"It won clearly more often than {usual.name}, which {self.label} prefers."
+        if best.win_share > usual.win_share:
+            return usual, f"It is what {self.label} prefers. Though {best.name} won more often, that may be luck."
+        return usual, f"It is what {self.label} prefers, and no move in this list won more often."
 
     def consider(self, state: State, also: Sequence[int] = ()) -> list[Considered]:
         """The adviser's likeliest moves, and then these legal ones or, if there are few, all."""

@@ -1,8 +1,11 @@
 """The page's server. It listens on loopback, and answers only its own page."""
 
 import logging
+import re
+import secrets
 import socket
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +14,16 @@ from markdown_it import MarkdownIt
 from werkzeug.exceptions import BadRequest, Conflict, Forbidden, HTTPException, InternalServerError
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from ludarium.core.game import Game, State
+from ludarium.core.game import State, alone
 from ludarium.render import Replay
 from ludarium.render.lettering import font_file
+from ludarium.render.pictures import scene_of
 from ludarium.text.rulebook import rules_text
 from ludarium.web import messages
 from ludarium.web.advice import Adviser
 from ludarium.web.messages import Message
 from ludarium.web.sitting import OpponentError, Sitting
+from ludarium.web.viewing import Viewing
 
 HOST = "127.0.0.1"
 HEADERS = {
@@ -28,6 +33,8 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+RUN_HEADER = "Ludarium-Run"
+"""The page sends back what it was given here, which is how a server that was started again is noticed."""
 STATIC = Path(__file__).with_name("static")
 MEDIA_TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml"}
 """Flask would ask the system, and Windows' registry may call a script plain text, which a browser will not run."""
@@ -47,27 +54,21 @@ def _guard() -> None:
         raise Forbidden("this server answers only its own page")
 
 
-def _with_headers(response: flask.Response) -> flask.Response:
-    response.headers.update(HEADERS)
-    return response
-
-
 def _refusal(error: Exception) -> tuple[Message, int]:
     """What an agent raised may hold its secrets, so that goes to the terminal alone."""
     if not isinstance(error, HTTPException):
         _log.error("%s", error, exc_info=error.__cause__ or error)
-        cause = str(error) if isinstance(error, OpponentError) else "the server failed"
+        cause = str(error) if isinstance(error, OpponentError) else f"the server failed with {type(error).__name__}"
         error = InternalServerError(f"{cause}; the terminal says more")
     return {"error": error.description}, error.code or 500
 
 
-def _number(source: Any, name: str, choices: range | list[int]) -> int:
+def _number(source: Any, name: str, choices: range | list[int] | None = None) -> int:
     value = source.get(name) if hasattr(source, "get") else None
-    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 10:
+    if isinstance(value, str) and re.fullmatch("-?[0-9]{1,30}", value):
         value = int(value)
-    if type(value) is not int or value not in choices:
-        allowed = f"from {choices.start} to {choices.stop - 1}" if isinstance(choices, range) else f"among {choices}"
-        raise BadRequest(f"{name} must be a whole number {allowed}")
+    if type(value) is not int or (choices is not None and value not in choices):
+        raise BadRequest(f"{name} must be a whole number" + ("" if choices is None else f" among {list(choices)}"))
     return value
 
 
@@ -76,14 +77,24 @@ def _static(filename: str) -> flask.Response:
     return flask.send_from_directory(STATIC, filename, mimetype=media_type)
 
 
-def _app(game: Game) -> flask.Flask:
-    app = flask.Flask(__name__, static_folder=None)
+def _app(shown: Callable[[], State]) -> flask.Flask:
+    """`shown` gives a state of the game that the request is about."""
+    app, run = flask.Flask(__name__, static_folder=None), secrets.token_hex(8)
     app.config["MAX_CONTENT_LENGTH"] = 4096
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(_guard)
-    app.after_request(_with_headers)
     app.register_error_handler(Exception, _refusal)
     app.get("/static/<path:filename>")(_static)
+
+    @app.before_request
+    def same_run() -> None:
+        if flask.request.headers.get(RUN_HEADER, run) != run:
+            raise Conflict("the server was started again, so the game that this page showed is gone")
+
+    @app.after_request
+    def with_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(HEADERS | {RUN_HEADER: run})
+        return response
 
     @app.get("/replay")
     def page() -> flask.Response:
@@ -95,49 +106,31 @@ def _app(game: Game) -> flask.Flask:
 
     @app.get("/api/rules")
     def rules() -> Message:
-        return {"html": MarkdownIt("js-default").disable("image").render(rules_text(game))}
+        return {"html": MarkdownIt("js-default").disable("image").render(rules_text(alone(shown())))}
 
     return app
 
 
-class _Viewing:
-    """A replay, opened at any step for any seat."""
+def _step(viewing: Viewing) -> Message:
+    query = flask.request.args
+    seat = _number(query, "seat", range(viewing.replay.game.num_players)) if "seat" in query else None
+    return viewing.message(_number(query, "step"), seat)
 
-    def __init__(self, replay: Replay) -> None:
-        self.replay, self.actions = replay, replay.actions
-        self._state, self._step = next(replay.states()), 0
 
-    def _at(self, step: int) -> State:
-        if step < self._step:
-            self._state, self._step = next(self.replay.states()), 0
-        for action in self.actions[self._step : step]:
-            self._state.step(action)
-        self._step = step
-        return self._state
-
-    def message(self) -> Message:
-        query, game = flask.request.args, self.replay.game
-        step = _number(query, "step", range(len(self.actions) + 1))
-        seat = _number(query, "seat", range(game.num_players)) if "seat" in query else None
-        told = len(self._at(step - 1).events(seat)) if step else 0
-        names = self.replay.players or [""] * game.num_players
-        more = {"step": step, "steps": len(self.actions), "players": names, "told_before": told}
-        return messages.position(self._at(step), seat) | more
-
-    def file(self) -> flask.Response:
-        attachment = {"Content-Disposition": f'attachment; filename="{self.replay.game.id}.json"'}
-        return flask.Response(self.replay.to_json(), mimetype="application/json", headers=attachment)
+def _file(replay: Replay) -> flask.Response:
+    attachment = {"Content-Disposition": f'attachment; filename="{replay.game.id}.json"'}
+    return flask.Response(replay.to_json(), mimetype="application/json", headers=attachment)
 
 
 def replay_app(replay: Replay) -> flask.Flask:
-    app, viewing, lock = _app(replay.game), _Viewing(replay), threading.Lock()
+    app, viewing, lock = _app(lambda: next(replay.states())), Viewing(replay), threading.Lock()
 
     @app.get("/api/replay")
     def step() -> Message:
         with lock:
-            return viewing.message()
+            return _step(viewing)
 
-    app.get("/replay.json")(viewing.file)
+    app.get("/replay.json", endpoint="file")(lambda: _file(replay))
     app.get("/", endpoint="home")(lambda: flask.redirect("/replay"))
     return app
 
@@ -147,19 +140,29 @@ class _Playing:
 
     def __init__(self, sitting: Sitting, adviser: Adviser) -> None:
         self._sitting, self._adviser, self._lock = sitting, adviser, threading.Lock()
-        self._last_game: _Viewing | None = None
+        self._last_game: Viewing | None = None
 
-    def _table(self, *, show_first: bool) -> Message:
-        message = messages.table(self._sitting, show_first=show_first)
-        if self._sitting.state.is_over:
-            self._last_game = _Viewing(self._sitting.replay())
-        return message
+    def _table(self, *, show_first: bool) -> tuple[Message, int]:
+        """Lets the others play. If one fails, the page still gets the table as it then stands."""
+        sitting = self._sitting
+        passed = [sitting.state.copy()] * show_first
+        problem: Message = {}
+        status = 200
+        try:
+            passed.extend(sitting.state.copy() for _ in sitting.others(forced=True))
+        except OpponentError as error:
+            problem, status = _refusal(error)
+        if sitting.state.is_over:
+            self._last_game = Viewing(sitting.replay())
+        if not problem and sitting.keeper and (failure := sitting.keeper.error):
+            problem = {"error": f"the game goes on, but {failure.filename} cannot be written: {failure.strerror}"}
+        return messages.table(sitting, passed) | problem, status
 
     def _request(self) -> Any:
         """A second click, or another tab, must not act on a position that it has not seen."""
         body = flask.request.get_json()
-        if _number(body, "turn", range(10**9)) != self._sitting.turn:
-            raise Conflict("the game has moved on in another tab")
+        if _number(body, "turn") != self._sitting.turn:
+            raise Conflict("the game has moved on since this page showed it, perhaps in another tab")
         return body
 
     def _decision(self) -> Any:
@@ -168,21 +171,32 @@ class _Playing:
             raise Conflict("it is not your turn")
         return body
 
-    def _ended(self) -> _Viewing:
+    def _ended(self) -> Viewing:
         if self._last_game is None:
             raise Conflict("a replay holds every secret, so there is none until a game has ended")
         return self._last_game
 
-    def game(self) -> Message:
+    def shown(self) -> State:
+        return next(self._ended().replay.states()) if "replay" in flask.request.args else self._sitting.state
+
+    def game(self) -> tuple[Message, int]:
         with self._lock:
             return self._table(show_first=False)
 
-    def move(self) -> Message:
+    def move(self) -> tuple[Message, int]:
+        """`then` has the rest of a gesture's actions, if it has several."""
         with self._lock:
-            self._sitting.play(_number(self._decision(), "action", self._sitting.state.legal_actions()))
+            body, state = self._decision(), self._sitting.state
+            run = [_number(body, "action", state.legal_actions())]
+            if then := body.get("then"):
+                runs = (list(gesture.actions) for gesture in scene_of(state, state.seat).gestures)
+                run = next((one for one in runs if (one[:1], one[1:]) == (run, then)), [])
+            if not run:
+                raise BadRequest("action and then must be the actions of a gesture")
+            self._sitting.play(*run)
             return self._table(show_first=True)
 
-    def new(self) -> Message:
+    def new(self) -> tuple[Message, int]:
         with self._lock:
             self._request()
             self._sitting.deal()
@@ -190,23 +204,35 @@ class _Playing:
 
     def advice(self) -> Message:
         with self._lock:
-            also, state = self._decision().get("also", []), self._sitting.state
+            also, state, adviser = self._decision().get("also", []), self._sitting.state, self._adviser
             if not isinstance(also, list) or any(type(a) is not int or a not in state.legal_actions() for a in also):
                 raise BadRequest("also must be a list of legal actions")
-            moves = [move._asdict() for move in self._adviser.consider(state, also)]
-            return {"adviser": self._adviser.label, "method": self._adviser.method, "moves": moves}
+            try:
+                moves = adviser.consider(state, also)
+            except Exception as error:
+                raise OpponentError(f"the adviser {adviser.label} failed with {type(error).__name__}") from error
+            best, why = adviser.recommend(moves)
+            listed = [move._asdict() for move in moves]
+            return {
+                "adviser": adviser.label,
+                "method": adviser.method,
+                "moves": listed,
+                "best": best.action,
+                "why": why,
+            }
 
     def replay(self) -> Message:
         with self._lock:
-            return self._ended().message() | {"can_play": True}
+            return _step(self._ended()) | {"can_play": True}
 
     def file(self) -> flask.Response:
         with self._lock:
-            return self._ended().file()
+            return _file(self._ended().replay)
 
 
 def play_app(sitting: Sitting, adviser: Adviser) -> flask.Flask:
-    app, playing = _app(sitting.game), _Playing(sitting, adviser)
+    playing = _Playing(sitting, adviser)
+    app = _app(playing.shown)
     app.add_url_rule("/", "page")
     app.get("/api/game")(playing.game)
     app.post("/api/move")(playing.move)

@@ -3,7 +3,7 @@
 import shutil
 import textwrap
 
-from ludarium.render.painter import verdict
+from ludarium.render.pictures import scene_of
 from ludarium.text.prompts import move_named
 from ludarium.text.rulebook import rules_text
 from ludarium.web.advice import Adviser
@@ -25,10 +25,17 @@ def _show(sitting: Sitting) -> None:
     names = list(map(state.action_name, state.legal_actions()))
     for word in dict.fromkeys(name.split()[0] for name in names):
         _say(", ".join(name.replace(" ", "\xa0") for name in names if name.split()[0] == word), "  ")
+    for note in dict.fromkeys(
+        note for key, note in scene_of(state, sitting.seat).notes.items() if isinstance(key, int)
+    ):
+        _say(note)
 
 
 def _advise(sitting: Sitting, adviser: Adviser, also: list[int]) -> None:
-    for move in adviser.consider(sitting.state, also):
+    moves = adviser.consider(sitting.state, also)
+    best, why = adviser.recommend(moves)
+    _say(f"Recommended: {best.name}. {why}")
+    for move in moves:
         low, high = move.interval
         print(f"  {move.name:<28}plays {move.chance:<6.0%}wins {move.win_share:.0%} ({low:.0%} to {high:.0%})")
     _say(adviser.method)
@@ -86,7 +93,8 @@ def play(sitting: Sitting, adviser: Adviser) -> None:
             break
         if not _decide(sitting, adviser):
             return
-    print(f"\n{verdict(state)}")
+    scene = scene_of(state, sitting.seat)
+    print(f"\n{scene.status} {scene.reason}\n{scene.unit}:")
     for seat, score in enumerate(state.scores):
         parts = ", ".join(f"{name.replace('_', ' ')} {points}" for name, points in state.breakdown(seat).items())
         print(f"  Player {seat}{' (you)' * (seat == sitting.seat)}: {score} ({parts})")

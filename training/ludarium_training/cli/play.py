@@ -6,6 +6,7 @@ import sys
 
 from ludarium.web import terminal
 from ludarium.web.advice import Adviser
+from ludarium.web.keeping import Keeper
 from ludarium.web.sitting import OpponentError, Sitting
 from ludarium_training.cli import options, serving
 from ludarium_training.extras import require
@@ -21,6 +22,18 @@ examples:
   ludarium play cetatea --players 2 --terminal --save game.json"""
 
 
+def _leave(keeper: Keeper, sitting: Sitting, name: str) -> None:
+    """A last write, which may have failed before, or have been cut short by Ctrl-C."""
+    replay = sitting.replay()
+    if keeper.latest and keeper.latest.seed != replay.seed:
+        replay = keeper.latest  # the person has not moved in the new game
+    if replay.actions:
+        keeper.keep(replay)
+        if keeper.error:
+            raise keeper.error
+        print(f"The replay is {name}", *(f"An earlier game is {path}" for path in keeper.earlier), sep="\n")
+
+
 def run(argv: list[str]) -> int:
     parser = options.Parser("play", DESCRIPTION, f"{options.AGENTS}\n\n{EXAMPLES}")
     add = parser.add_argument
@@ -32,7 +45,7 @@ def run(argv: list[str]) -> int:
     add("--greedy", action="store_true", help="a checkpoint plays its likeliest action, not a sample")
     add("--trust", action="store_true", help="let a checkpoint import the network that it names, which runs its code")
     add("--terminal", action="store_true", help="play here, by typing moves")
-    add("--save", metavar="FILE", help="on leaving, write the replay of the last game, finished or not")
+    add("--save", metavar="FILE", help="keep the latest game there as a replay, and earlier ones beside it")
     options.add_table(parser)
     serving.add_page(parser)
     args = parser.parse(argv)
@@ -43,8 +56,9 @@ def run(argv: list[str]) -> int:
                 sys.stdin.reconfigure(errors="replace")  # a stray byte is a wrong move, and not the game's end
     else:
         require("play", "The page (unlike --terminal)")
-    game = options.game_of(args)
-    sitting = Sitting(game, args.against, seat=args.seat, seed=args.seed, greedy=args.greedy, trust=args.trust)
+    keeper = None if args.save is None else Keeper(args.save)
+    loading = {"greedy": args.greedy, "trust": args.trust}
+    sitting = Sitting(options.game_of(args), args.against, seat=args.seat, seed=args.seed, keeper=keeper, **loading)
     adviser = Adviser(sitting, args.adviser)
     try:
         if args.terminal:
@@ -56,7 +70,6 @@ def run(argv: list[str]) -> int:
     except OpponentError as error:
         raise ValueError(f"{error}: {error.__cause__!r}") from error
     finally:
-        if args.save and (replay := sitting.replay()).actions:
-            replay.save(args.save)
-            print(f"The replay is {args.save}")
+        if keeper:
+            _leave(keeper, sitting, args.save)
     return 0

@@ -1,6 +1,7 @@
 // The picture, and the clicks that make a gesture: select its picks in any order, then click its target.
 
 const nameOf = (region) => region.dataset.name;
+const letters = (text) => text.toLowerCase().replace(/(?<!\d)[\s-]+|[\s-]+(?!\d)/g, "");
 
 /** What is left of `picks` without these names, or null if they are not all among them. */
 function without(picks, names) {
@@ -18,7 +19,7 @@ export class Board {
   #hovered = null;
   /** Called with a gesture's actions. */
   onPlay = () => {};
-  /** Called with the gestures that the selection may yet become, and with the region that a click missed on. */
+  /** Called with the gestures that the selection may yet become, and with the name and label of a region that a click missed on. */
   onSelect = () => {};
 
   constructor(root) {
@@ -55,6 +56,19 @@ export class Board {
     this.#select([]);
   }
 
+  /** The words on what a single click for this action would hit, if there is such a thing. */
+  labelOf(action) {
+    const gesture = this.#gestures.find(({ actions, picks }) => actions[0] === action && !picks.length);
+    return this.#all(".region").find((region) => nameOf(region) === gesture?.target)?.textContent ?? "";
+  }
+
+  /** Clicks the region with this label, and returns whether there is one. */
+  press(label) {
+    const region = this.#all(".region").find((one) => letters(one.textContent) === letters(label));
+    if (region) this.#click(region);
+    return Boolean(region);
+  }
+
   /** Marks where an action would be clicked. */
   point(action) {
     const gesture = this.#gestures.find(({ actions }) => actions.length === 1 && actions[0] === action);
@@ -66,15 +80,15 @@ export class Board {
     }
   }
 
-  /** On a small screen, the choice may lie out of sight. */
-  reveal(focus) {
-    const open = this.#all(".pick, .target");
-    const top = document.getElementById("prompt").getBoundingClientRect().bottom;
-    const inSight = (box) => box.top >= top - 8 && box.bottom <= innerHeight + 8;
-    if (!open.some((region) => inSight(region.getBoundingClientRect()))) {
-      open[0]?.closest("svg").scrollIntoView({ block: "nearest" });
-    }
-    if (focus) open[0]?.focus({ preventScroll: true });
+  /** Scrolls so that the choices lie between these heights, with as much of the board's top as will fit. */
+  reveal(top, bottom, always, focus) {
+    const names = new Set(this.#gestures.flatMap(({ picks, target }) => [...picks, target]));
+    const boxes = this.#all(".region").filter((region) => names.has(nameOf(region))).map((region) => region.getBoundingClientRect());
+    const above = Math.min(...boxes.map((box) => box.top)) - top;
+    const below = Math.max(...boxes.map((box) => box.bottom)) - bottom;
+    const start = this.root.getBoundingClientRect().top - top;
+    if (always || above < 0 || below > 0) scrollBy(0, Math.min(above, Math.max(start, below + 2)));
+    if (focus) this.#all(".pick, .target")[0]?.focus({ preventScroll: true });
   }
 
   #completed(region) {
@@ -92,7 +106,13 @@ export class Board {
     else if (this.#selected.includes(region)) this.#select(this.#selected.filter((other) => other !== region));
     else if (this.#extends([...this.selection, nameOf(region)]).length) this.#select([...this.#selected, region]);
     else if (this.#extends([nameOf(region)]).length) this.#select([region]);
-    else this.onSelect(this.#gestures.filter(({ target }) => target === nameOf(region)), region);
+    else this.#miss(region);
+  }
+
+  /** A finger cannot hover, so it gets a region's overlay and label this way. */
+  #miss(region) {
+    this.#hover(region);
+    this.onSelect(this.#gestures.filter(({ target }) => target === nameOf(region)), nameOf(region), region.textContent);
   }
 
   #key(region, event) {

@@ -1,6 +1,6 @@
 // Stepping through a replay. The address keeps the step and the seat, for a reload or a link.
 
-import { byId, pace, pause, request, setBusy, showError, showLog, showResult, showWords } from "./common.js";
+import { byId, element, pace, pause, request, scrollLog, setBusy, showError, showLog, showResult, showWords } from "./common.js";
 
 let board;
 let shown;
@@ -8,56 +8,85 @@ let wanted;
 let loading = null;
 let run = null;
 
+const after = (step) => shown?.stops.find((stop) => stop > step) ?? step;
+const before = (step) => shown?.stops.findLast((stop) => stop < step) ?? step;
+
+function showSeats(players) {
+  const names = ["a spectator", ...players.map((name, at) => `player ${at}${name && `: ${name.slice(-40)}`}`)];
+  if (names.join() !== [...byId("seen-by").options].map(({ text }) => text).join()) {
+    byId("seen-by").replaceChildren(...names.map((name, at) => new Option(name, at ? at - 1 : "")));
+  }
+  byId("seen-by").value = wanted.seat;
+}
+
+function exchange({ prompt, reply, refusal }) {
+  return [
+    element("h2", "", refusal === null ? "The model's reply" : "A reply that was refused"),
+    element("pre", "", reply),
+    element("p", "note", refusal ?? ""),
+    element("details", "", element("summary", "", "Its prompt"), element("pre", "", prompt)),
+  ];
+}
+
 function show(message) {
-  const { frame, step, steps, seat, players } = (shown = message);
+  const { frame, step, steps, stops, players, exchanges } = (shown = message);
   showWords(message, frame);
   showResult(message);
-  showLog(message.log, message.told_before, frame.told);
+  showSeats(players);
   board.show(frame);
+  byId("exchanges").replaceChildren(...exchanges.flatMap(exchange));
+  byId("exchanges").hidden = !exchanges.length;
+  showLog(message, frame);
+  if (!stops.includes(step)) byId("hint").textContent = "This step is a secret in this view. Next skips such steps.";
   byId("stage").textContent = frame.stage;
   byId("back").hidden = !message.can_play;
   byId("step").max = steps;
   byId("step").value = wanted.step;
   byId("step-count").textContent = `${step} / ${steps}`;
-  if (!byId("seen-by").length) {
-    const seats = players.map((name, at) => new Option(`player ${at}${name && `: ${name.slice(-40)}`}`, at));
-    byId("seen-by").append(new Option("a spectator", ""), ...seats);
-    byId("seen-by").value = seat ?? "";
-  }
 }
 
 /** One request is out at a time, so dragging the slider skips steps. */
 async function load() {
   setBusy(true);
-  try {
-    for (let asked; asked !== wanted; ) {
-      asked = wanted;
-      const query = new URLSearchParams(asked.seat === "" ? { step: asked.step } : asked);
-      show(await request(`/api/replay?${query}`));
-      history.replaceState(null, "", `#${query}`);
+  showError(null);
+  for (let asked; asked !== wanted; ) {
+    asked = wanted;
+    const query = () => new URLSearchParams(asked.seat === "" ? { step: asked.step } : asked);
+    try {
+      const message = await request(`/api/replay?${query()}`);
+      asked.step = message.step;
+      show(message);
+      history.replaceState(null, "", `#${query()}`);
+    } catch (error) {
+      showError(error);
+      setRunning(false);
+      // The game may be another one, which has no such seat.
+      if (error.status < 500 && (asked.seat !== "" || asked.step)) wanted = { step: asked.seat === "" ? 0 : asked.step, seat: "" };
     }
-    showError(null);
-  } catch (error) {
-    showError(error);
-    setRunning(false);
   }
   loading = null;
   setBusy(false);
+  scrollLog();
 }
 
 function go(step, seat = wanted.seat) {
-  wanted = { step: Math.max(0, Math.min(step, shown?.steps ?? step)), seat };
+  wanted = { step, seat };
   return (loading ??= load());
+}
+
+function goToAddress() {
+  const kept = new URLSearchParams(location.hash.slice(1));
+  return go(Math.round(Math.max(0, Math.min(Number(kept.get("step")) || 0, 1e9))), kept.get("seat") ?? "");
 }
 
 async function setRunning(on) {
   const mine = (run = on ? {} : null);
   byId("run").textContent = on ? "Pause" : "Play";
-  if (!on) return;
+  if (!on || !shown) return;
   if (wanted.step === shown.steps) await go(0);
   while (run === mine && wanted.step < shown.steps) {
-    await go(wanted.step + 1);
-    if (shown.frame.told > shown.told_before) await pause(pace());
+    await go(after(wanted.step));
+    await pause(pace());
   }
   if (run === mine) setRunning(false);
 }
@@ -69,17 +98,18 @@ export function startWatching(given) {
     setRunning(false);
     go(step);
   };
-  byId("previous").onclick = () => jump(wanted.step - 1);
-  byId("next").onclick = () => jump(wanted.step + 1);
+  byId("previous").onclick = () => jump(before(wanted.step));
+  byId("next").onclick = () => jump(after(wanted.step));
   byId("step").oninput = () => jump(Number(byId("step").value));
   byId("run").onclick = () => setRunning(!run);
   byId("seen-by").onchange = () => go(wanted.step, byId("seen-by").value);
+  byId("retry").onclick = () => go(wanted.step);
+  addEventListener("hashchange", goToAddress);
   document.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: wanted.step - 1, ArrowRight: wanted.step + 1, Home: 0, End: shown?.steps }[event.key];
-    if (step === undefined || event.altKey || event.target.closest("input, select, dialog")) return;
+    const step = { ArrowLeft: before(wanted.step), ArrowRight: after(wanted.step), Home: 0, End: shown?.steps }[event.key];
+    if (step === undefined || event.altKey || event.target.closest("dialog")) return;
     event.preventDefault();
     jump(step);
   });
-  const kept = new URLSearchParams(location.hash.slice(1));
-  return go(Number(kept.get("step")) || 0, kept.get("seat") ?? "");
+  return goToAddress();
 }

@@ -31,13 +31,18 @@ TASKS = {
 }
 
 
-def _straight(low: int, length: int) -> str:
+def straight_text(low: int, length: int) -> str:
     return "-".join(map(str, range(low, low + length)))
 
 
 def numbers_in(counts: Iterable[int]) -> list[int]:
     """Each index, as many times as it is counted."""
     return [number for number, count in enumerate(counts) for _ in range(count)]
+
+
+def faces_rolled(packed: int) -> list[int]:
+    """From the value of a roll's event."""
+    return numbers_in(packed << 4 >> 4 * face & 15 for face in range(BY_FACE))
 
 
 def tiles_of(owners: Iterable[int], seat: int) -> list[int]:
@@ -69,7 +74,7 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
             case "temple" | "mark":
                 return f"{word} {number + 1}"
             case "senate":
-                return f"senate {_straight(STRAIGHT_LOW[number], STRAIGHT_LENGTH[number])}"
+                return f"senate {straight_text(STRAIGHT_LOW[number], STRAIGHT_LENGTH[number])}"
             case "castrum":
                 face, size = divmod(number, int(self.box.dice))
                 return f"castrum {'-'.join([str(face + 1)] * (size + 1))}"
@@ -100,7 +105,7 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
             case EventKind.PATRICIAN_LAID:
                 return f"The patrician {self.patrician(a)} is laid out."
             case EventKind.ROLL:
-                return f"{who}'s dice show {_dice([a << 4 >> 4 * face & 15 for face in range(BY_FACE)])}."
+                return f"{who}'s dice show {' '.join(map(str, faces_rolled(a)))}."
             case EventKind.ACTION:
                 return f"{who} {self._deed(a)}."
             case EventKind.FORTUNA_DRAWN:
@@ -128,7 +133,9 @@ class AleaNarrator(Narrator[AleaPosition, Box, AleaComponents]):
             for seat, p in players
             if p.temple_dice
         ]
-        straights = [f"P{s} {_straight(p.straight_low, p.straight_length)}" for s, p in players if p.straight_length]
+        straights = [
+            f"P{s} {straight_text(p.straight_low, p.straight_length)}" for s, p in players if p.straight_length
+        ]
         groups = [(p.groups[face], face, s) for s, p in players for face in range(1, BY_FACE) if p.groups[face]]
         forum = [f"P{state.forum.owners[i]} {state.forum.faces[i]}" for i in range(state.forum.count)]
         provinces, patricians = (offer.tiles[: offer.count] for offer in (state.provinces, state.patricians))

@@ -2,20 +2,21 @@
 
 from string import ascii_lowercase
 
-from ludarium.authoring import OVER, column_of, counted, row_of, within
+from ludarium.authoring import NOBODY, OVER, column_of, counted, row_of, within
 from ludarium.games.aleph.encoding.actions import move_of
 from ludarium.games.aleph.rules.cells import contains
 from ludarium.games.aleph.rules.components import Values
 from ludarium.games.aleph.rules.geometry import OFF_BOARD, reaches, turned
 from ludarium.games.aleph.rules.muster import holds_aleph, recruit_kind, task_of
 from ludarium.games.aleph.rules.state import MAX_KINDS, AlephPosition, Figure, Phase, Task, has
+from ludarium.games.aleph.show.story import AlephStory, Blow, Move
 from ludarium.games.aleph.show.text import LETTERS, AlephNarrator
-from ludarium.render import WIDTH, Painter, Panel, Point
+from ludarium.render import WIDTH, Painter, Panel, Point, width_of
 from ludarium.render.palette import BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
-from ludarium.render.pieces import button, polar, scaled, star
+from ludarium.render.pieces import arrow, button, polar, scaled, star
 
-BOARD = 476  # the longer side
-ROSTER = 302
+BOARD = 488  # the longer side
+ROSTER = 318
 RED, GREEN, ROCK = "#b3262a", "#2c7d46", "#7c7569"
 COLUMNS = {"life": 232, "attack": 310, "defence": 364, "move": 416, "reach": 476}
 _EMBLEMS: dict[str, list[list[Point]]] = {
@@ -98,6 +99,8 @@ def _pattern(panel: Panel, x: float, y: float, size: float, values: Values, furt
 
 
 class AlephPainter(Painter[AlephPosition, AlephNarrator]):
+    STORY = AlephStory
+
     def paint(self) -> None:
         state, scene, components = self.state, self.scene, self.narrator.components
         self.box, self.near = self.narrator.box, self.seat or 0
@@ -108,6 +111,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         kinds = [values for army in components.armies.values() for values in army.values()]
         distances = [d for v in kinds for p in (v.red, v.green) for d in (*p.straight, *p.diagonal)]
         self.furthest = min(max(distances, default=1), max(self.columns, self.rows) - 1)
+        self.marks = self.story.marks if self.story else []
         self.headline()
 
         choosing = self.task in (Task.ARMY, Task.RECRUIT)
@@ -124,30 +128,41 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         state, scene, box, side = self.state, self.scene, self.box, self.state.sides[self.near]
         turn = f"Turn {min(state.turn // 2 + 1, box.turn_limit)} of {box.turn_limit}"
         scene.stage = ("Muster", "Deployment", turn)[state.phase]
+        scene.unit = "Life left"
         if state.seat == OVER:
+            scene.reason = self.reason()
             return
         task = "muster in secret" if state.phase == Phase.MUSTER else "deploy in secret"
         if self.in_battle:
-            task = "move, attack or end the turn"
-            scene.hint = (
-                "Click a figure, then a lit cell or enemy. Each moves once and attacks once. Red sights show its reach."
-            )
+            spans = {"move": box.actions.move, "attack": box.actions.attack}
+            open_to = [word for word in spans if not self.legal or any(within(spans[word], a) for a in self.legal)]
+            task = f"{', '.join(open_to)} or end the turn"
+            scene.hint = "Select a figure, then a lit cell or enemy. Each may move once and attack once."
         elif self.task == Task.ARMY:
-            task, scene.hint = "choose an army", "Click an army. You get its commander, and recruit the rest next."
+            task, scene.hint = "choose an army", "You get its commander, and recruit the rest next."
         elif self.task == Task.RECRUIT:
-            task, scene.hint = f"recruit, with {side.points} points left", "Click a kind. You may take it many times."
+            task, scene.hint = f"recruit, with {side.points} points left", "Choose a kind. You may take it many times."
         elif self.task == Task.OBSTACLE:
             task = f"place obstacle {side.obstacles + 1} of {box.obstacles}"
-            scene.hint = "Click a cell in front of your camp. Obstacles block moves and attacks, yours too."
+            scene.hint = "Choose a cell in front of your camp. Obstacles block moves and attacks, yours too."
         elif self.task == Task.DEPLOY:
             kind = self.narrator.kind(side.figures[side.deployed].kind)
             task = f"deploy {kind} {LETTERS[self.near][side.deployed]}"
-            scene.hint = "Click a cell of your camp. The attacker will take the first turn."
+            scene.hint = "Choose a cell of your camp. The attacker will take the first turn."
         self.announce(task)
+
+    def reason(self) -> str:
+        """L12 and L13."""
+        winner, limit = self.state.winner, f"Both sides have had their {counted(self.box.turn_limit, 'turn')}"
+        if winner == NOBODY:
+            return f"{limit} and still have figures, so it is a draw. The life left decides nothing."
+        if self.state.sides[1 - winner].living:
+            return f"{limit}, and P{winner} holds the Aleph, which wins a siege. The life left decides nothing."
+        return f"All of P{1 - winner}'s figures have fallen."
 
     def centre(self, cell: int) -> Point:
         row, column = divmod(int(turned(self.box, self.near, cell)), self.columns)
-        return WIDTH / 2 + 6 + (column + 0.5 - self.columns / 2) * self.step, 12 + (self.rows - row - 0.5) * self.step
+        return WIDTH / 2 + 9 + (column + 0.5 - self.columns / 2) * self.step, 12 + (self.rows - row - 0.5) * self.step
 
     def figures(self) -> list[tuple[int, int, Figure]]:
         """Those that this seat sees on the board, with their owners and numbers."""
@@ -158,7 +173,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
     def board(self, panel: Panel) -> None:
         state, box, step = self.state, self.box, self.step
         width, height = self.columns * step, self.rows * step
-        left = WIDTH / 2 + 6 - width / 2
+        left = WIDTH / 2 + 9 - width / 2
         panel.frame()
         for cell in range(box.cells):
             (x, y), owner = self.centre(cell), int(2 * cell // box.cells)
@@ -171,7 +186,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
                 panel.polygon(scaled(_ROCK, x, y, step * 0.44), ROCK, blend(ROCK, INK, 0.5))
                 panel.polygon(scaled(_ROCK_FACE, x, y, step * 0.42), tint(ROCK, 0.3))
             if column == 0:
-                panel.text(left - 13, y, row + 1, 12.5, MUTED, "middle")
+                panel.text(left - 11, y, row + 1, 12.5, MUTED, "middle")
             if row == 0:
                 panel.text(x, height + 23, ascii_lowercase[column], 12.5, MUTED, "middle")
         camp = int(box.camp_cells) // self.columns * step
@@ -181,6 +196,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         if not self.in_battle:
             self.veils(panel, left, width, camp)
 
+        panel.foreground()
         figures = self.figures()
         reach = {(owner, number): self.reach(figure) for owner, number, figure in figures if self.in_battle}
         threats = {(owner, cell) for (owner, _), cells in reach.items() for cell in cells}
@@ -192,17 +208,41 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
             elif owners[cell] != owner:
                 _threat(panel, x + step * 0.41, y + step * 0.33, step * 0.05, owner)
         labels = {}
+        for mark in self.marks:
+            if isinstance(mark, Move):
+                ends = self.centre(mark.origin), self.centre(mark.target)
+                panel.circle(*ends[0], step * 0.12, tint(SEATS[mark.seat], 0.3))
+                arrow(panel, *ends, tint(SEATS[mark.seat], 0.3), step * 0.4, step * 0.06)
+        blows = [mark for mark in self.marks if isinstance(mark, Blow)]
+        for blow in blows:
+            arrow(panel, self.centre(blow.origin), self.centre(blow.target), INK, step * 0.42, step * 0.055)
         for owner, number, figure in figures:
             labels[int(figure.cell)] = f": player {owner}'s {self.narrator.kind(figure.kind)}, life {figure.life}"
             self.figure(panel, owner, number, figure)
             with panel.overlay(self.narrator.cell(figure.cell)):
                 for x, y in map(self.centre, reach.get((owner, number), [])):
-                    for turn in range(4):
-                        sight = [polar(x, y, step * share, turn / 4) for share in (0.3, 0.46)]
-                        panel.line(sight, RED, step * 0.05)
+                    half = step * 0.44
+                    panel.rect(x - half, y - half, 2 * half, 2 * half, tint(RED, 0.62), radius=step * 0.12)
+        for cell in dict.fromkeys(blow.target for blow in blows):
+            self.outcome(panel, cell, [blow for blow in blows if blow.target == cell], cell in owners)
         for cell in range(box.cells):
             (x, y), name = self.centre(cell), self.narrator.cell(cell)
-            panel.region(name, name + labels.get(cell, ""), x - step / 2 + 2, y - step / 2 + 2, step - 4, step - 4)
+            panel.region(name, name + labels.get(cell, ""), x - step / 2 + 0.5, y - step / 2 + 0.5, step - 1, step - 1)
+
+    def outcome(self, panel: Panel, cell: int, blows: list[Blow], occupied: bool) -> None:
+        """Of the attacks on a cell, on a tag at its top. A cross marks where a figure fell."""
+        (x, y), step = self.centre(cell), self.step
+        if blows[-1].felled and not occupied:
+            for way in (-1, 1):
+                panel.line(
+                    scaled(((-way, -0.7), (way, 1.3)), x, y, step * 0.22), SEATS[1 - blows[-1].seat], step * 0.09
+                )
+        damage = sum(blow.damage for blow in blows)
+        words = f"-{damage}" if damage else blows[0].failure if len(blows) == 1 else "no harm"
+        width = min(width_of(words, step * 0.22) + step * 0.14, step * 0.72)
+        left, top = x + step * 0.06 - width / 2, y - step * 0.54
+        panel.rect(left, top, width, step * 0.27, RED if damage else INK, WHITE, radius=step * 0.1)
+        panel.text(left + width / 2, top + step * 0.135, words, step * 0.22, WHITE, "middle", bold=True, fit=width - 3)
 
     def veils(self, panel: Panel, left: float, width: float, camp: float) -> None:
         """Says where the other side's choices are hidden."""
@@ -233,10 +273,14 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         panel.text(x, top + height / 2, figure.life, step * 0.2, INK, "middle", bold=True, fit=width - 2)
         panel.text(x - step * 0.4, y - step * 0.38, LETTERS[owner][number], step * 0.2, INK, "middle", bold=True)
         if holds_aleph(self.state, owner, number):
-            _aleph(panel, x + step * 0.3, y - step * 0.3, step * 0.16)
+            _aleph(panel, x + step * 0.33, y - step * 0.08, step * 0.15)
 
     def key(self, panel: Panel) -> None:
         panel.frame()
+        if self.state.seat == OVER:
+            panel.text(WIDTH / 2, 28, self.scene.status, 22, INK, "middle", bold=True)
+            panel.paragraph(WIDTH / 2, 60, self.scene.reason, WIDTH - 40, 15, INK, "middle")
+            return
         _aleph(panel, 23, 22, 8)
         ending = "wins at the limit" if self.box.holder_wins else "defends"
         panel.text(42, 22, f"Win by felling every enemy. The Aleph's holder {ending}.", 12.5, MUTED, fit=328)
@@ -246,8 +290,11 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         panel.rect(15, 66, 7, 7, RED, RED)
         panel.rect(26, 66, 7, 7, WHITE, GREEN, weight=1.4)
         panel.text(42, 70, "Red and green cells of a pattern: both can be struck", 12.5, MUTED)
+        if self.story:
+            panel.rect(16, 86, 15, 15, tint(RED, 0.62), radius=3)
+            panel.text(42, 94, "What the selected figure can strike from its cell", 12.5, MUTED)
         if self.legal and self.in_battle:
-            button(panel, "end", "End the turn", 376, 20, 130, 52)
+            button(panel, "end", "End the turn", 376, 8, 136, 62)
 
     def heads(self, panel: Panel, first: str) -> None:
         panel.text(52, 44, first, 11.5, MUTED)
@@ -308,7 +355,7 @@ class AlephPainter(Painter[AlephPosition, AlephNarrator]):
         if self.task == Task.RECRUIT:
             self.heads(panel, "kind")
         top = 54 if self.task == Task.RECRUIT else 38
-        height = min(60 if self.task == Task.RECRUIT else 128, (ROSTER - top - 6) / len(self.legal))
+        height = min(64 if self.task == Task.RECRUIT else 128, (ROSTER - top - 6) / len(self.legal))
         for index, action in enumerate(self.legal):
             y, name = top + (index + 0.5) * height, narrator.action_name(self.state, action)
             if self.task == Task.RECRUIT:

@@ -1,18 +1,26 @@
 """Cetatea drawn: the turn, the track inside the citadel's seven bastions, the time map, and the players."""
 
+import math
+import textwrap
+
 from ludarium.authoring import NOBODY, OVER, counted, within
+from ludarium.games.cetatea.rules.conflicts import attacker_wins_tie
 from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.scoring import score
-from ludarium.games.cetatea.rules.state import LYING, NONE, CetateaPosition, Phase
+from ludarium.games.cetatea.rules.state import FACES, LYING, NONE, CetateaPosition, Phase
 from ludarium.games.cetatea.show.map_layout import free_sides, lay_out
+from ludarium.games.cetatea.show.story import CetateaStory, Incident, Trail
 from ludarium.games.cetatea.show.text import CetateaNarrator
-from ludarium.render import WIDTH, Painter, Panel, Point
+from ludarium.render import GAP, WIDTH, Painter, Panel, Point
 from ludarium.render.palette import BRICK, BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
-from ludarium.render.pieces import badge, button, card, polar, scaled, spread, star
+from ludarium.render.pieces import arrow, badge, button, card, die, polar, scaled, spread, star
 
 BASTIONS = 7
 CENTRE = WIDTH / 2, 260
 INNER, OUTER = 142, 194
+COURT = INNER - 30  # no pawn comes nearer to the centre
+NEWS, MOST_INCIDENTS = 84, 4
+CHOICES = 96  # where the row of buttons begins
 GRASS, PORTAL, SKY = "#dfe3c4", "#4a4486", "#eef0f6"
 FORWARD, BACK = "#2c6b3f", "#9c2f2f"
 _BASTION = ((211, -0.5), (212, -0.2), (230, -0.23), (254, 0), (230, 0.23), (212, 0.2))  # radius, share of a side
@@ -37,12 +45,42 @@ def _gem(panel: Panel, x: float, y: float, size: float, value: object) -> None:
     panel.text(x, y - size * 0.15, value, size * 0.95, INK, "middle", bold=True, fit=size * 1.5)
 
 
-def _pawn(panel: Panel, turns: float, seat: int, behind: int) -> None:
-    """A pin that stands in the courtyard, behind so many others, and points at its square."""
-    x, y = polar(*CENTRE, INNER - 16 - 27 * behind, turns)
+def _pawn(panel: Panel, turns: float, seat: int, outside: bool = False) -> None:
+    """A pin that points at its square, from the courtyard or from outside the track."""
+    x, y = polar(*CENTRE, OUTER + 28 if outside else INNER - 17, turns)
+    turns += 0.5 * outside
     head = [polar(x, y, 12.5, turns + 0.14 + step * 0.72 / 20) for step in range(21)]
-    panel.polygon([*head, polar(x, y, 22, turns)], SEATS[seat], WHITE, weight=1.2)
+    panel.polygon([*head, polar(x, y, 21, turns)], SEATS[seat], WHITE, weight=1.2)
     panel.text(x, y, f"P{seat}", 12, WHITE, "middle", bold=True)
+
+
+def _incident(panel: Panel, x: float, width: float, incident: Incident, who: str) -> None:
+    """Its pieces above its outcome. The winner's is on the left, on gold."""
+    middle = x + width / 2
+    for way, (seat, number) in zip((-1, 1), incident.sides, strict=False):
+        centre = middle + 16 * way
+        panel.rect(centre - 16, 5, 32, 36, tint(GOLD, 0.35) if way < 0 else None, radius=5)
+        badge(panel, middle + 45 * way, 23, seat)
+        if incident.piece == "card":
+            card(panel, centre - 11.5, 8, 23, 30, number, SEATS[seat])
+        else:
+            die(panel, centre, 23, 27, number * (number <= FACES), SEATS[seat])
+            panel.text(centre, 23, number if number > FACES else "", 17, WHITE, "middle", bold=True)
+    if not incident.sides:
+        badge(panel, middle - 16, 23, incident.seat, 20)
+        match incident.piece:
+            case "trap":
+                _trap(panel, middle + 18, 23, 12, True)
+            case "treasure":
+                _gem(panel, middle + 18, 23, 13, "")
+            case "seal":
+                _site(panel, middle + 18, 23, 11, True, SEATS[incident.seat])
+            case _:
+                panel.polygon(star(middle + 18, 23, 14), GOLD, BRONZE)
+    size = 13 if width > 160 else 11.5
+    panel.paragraph(
+        middle, 49, textwrap.shorten(f"{who} {incident.outcome}", 60, placeholder="…"), width - 6, size, INK, "middle"
+    )
 
 
 def _soldier(panel: Panel, x: float, y: float, seat: int) -> None:
@@ -51,15 +89,21 @@ def _soldier(panel: Panel, x: float, y: float, seat: int) -> None:
 
 
 class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
+    STORY = CetateaStory
+    story: CetateaStory | None
+
     def paint(self) -> None:
         state, scene = self.state, self.scene
+        self.marks = self.story.marks if self.story else []
         self.box, self.seats = self.narrator.box, range(self.narrator.box.num_players)
         scene.stage = f"Round {state.round + 1} of {self.box.rounds}, turn {state.turn}"
         if state.seat != OVER:
             task, scene.hint = self.task()
             self.announce(task)
-        self.turn(scene.panel(104, 0))
-        self.time_map(scene.panel(326, 1))
+        self.turn(scene.panel(164, 0))
+        if self.story:
+            self.news(scene.panel(NEWS, 1), self.story)
+        self.time_map(scene.panel(308 if self.story else 308 + NEWS + GAP, 1))
         self.track(scene.panel(516, 0))
         for place in self.seats:
             self.player((place + (self.seat or 0)) % len(self.seats))
@@ -70,82 +114,118 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         mover, rival = f"player {state.mover}", f"player {state.rival}"
         square, place = state.players[state.mover].pawn, box.places[state.players[state.mover].soldier].label
         prize = f"position {place}" if state.gate == NONE else f"gate {square}"
-        low, high = box.battle_value[0], box.battle_value[box.battle_cards - 1]
-        cards = f"Click a battle card. The higher wins, but {low} beats {high}. Both are then spent."
-        window = "You are asked whether or not you hold it, so that passing tells the others nothing."
+        holds_trap = len(self.legal) != 1
         match Phase(state.phase):
             case Phase.ATTACK:
                 hint = "They turn up a main card. The higher card wins a move of as many steps as the difference."
                 return "choose whom to attack", hint
             case Phase.MARCH:
-                hint = "Click a position on the time map. Pick up treasures, and carry them to the exit to score them."
+                hint = "Choose a ringed position on the time map. Pick up treasures, and carry them to the exit."
                 return f"march {counted(int(state.moves[state.moves_begun - 1].steps), 'step')}", hint
             case Phase.LAY:
-                return f"lay a card against {rival} for {prize}", cards
+                return f"lay a card against {rival} for {prize}", self.battle_rule()
             case Phase.ANSWER:
-                return f"defend {prize} against {mover}", cards
+                return f"defend {prize} against {mover}", self.battle_rule()
             case Phase.SEAL:
                 hint = f"A seal scores {box.points.seal}, or is spent to take its gate from whoever conquers it."
                 return "choose the gate of a new seal", hint
             case Phase.RETAKE:
-                return f"spend a seal for {prize}, or pass", f"Spending it takes the gate from {mover} at once."
-            case Phase.MEETING_TRAP:
-                hint = f"Trap {square} adds {box.duel_bonus} to your roll. {window}"
+                hint = f"Spending it takes the gate, worth {box.points.gate}, from {mover} at once."
+                return f"spend a seal for {prize}, or pass", f"{hint} A seal that is kept scores {box.points.seal}."
+            case Phase.MEETING_TRAP if holds_trap:
+                hint = f"Trap {square} adds {box.duel_bonus} to your roll. The winner advances by the difference."
                 return f"play trap {square} in the die duel with {rival}, or pass", hint
-        hint = f"Trap {square} sends a pawn back {box.setback}, and its player's treasures too. {window}"
-        return f"play trap {square}, or pass", hint
+            case Phase.TRAP if holds_trap:
+                hint = f"The victim's pawn goes back {box.setback}, and the treasure that they carry is lost."
+                return f"play trap {square}, or pass", hint
+        return f"pass, as you do not hold trap {square}", ""
+
+    def battle_rule(self) -> str:
+        state, box = self.state, self.box
+        low, high = box.battle_value[0], box.battle_value[box.battle_cards - 1]
+        tie = state.mover if attacker_wins_tie(state, box) else state.rival
+        wins_tie = "You win" if tie == self.seat else f"P{tie} wins"
+        return f"The higher card wins, but {low} beats {high}. {wins_tie} a tie. Both cards are then spent."
+
+    def stakes(self) -> str:
+        """What helps with the decision, and would be out of sight on a phone."""
+        state, box = self.state, self.box
+        if state.phase == Phase.MARCH:
+            carried = state.players[state.seat].carried
+            load = f"treasure worth {carried}" if carried else "no treasure"
+            return f"P{state.seat}'s pawn has advanced. Now its soldier, which carries {load}, marches as far."
+        if state.phase not in (Phase.LAY, Phase.ANSWER):
+            return "" if self.legal else self.scene.status
+        other = state.mover if state.phase == Phase.ANSWER else state.rival
+        hand = state.players[other].battle_cards
+        values = " ".join(str(box.battle_value[one]) for one in range(box.battle_cards) if holds(hand, one))
+        cards = f"P{other}'s card {'is' if state.phase == Phase.ANSWER else 'will be'} one of {values}."
+        if state.gate != NONE:
+            holder = state.holder[box.gate_square[state.gate]]
+            gate = "is free" if holder == NOBODY else f"is P{holder}'s"
+            return f"{cards} The gate {gate}. If P{state.mover} wins, it takes the gate ({box.points.gate}) and a seal."
+        loads = " and ".join(f"P{seat} carries {state.players[seat].carried}" for seat in (state.mover, state.rival))
+        return f"{cards} The winner gains a seal and the loser's treasure: {loads}."
 
     def turn(self, panel: Panel) -> None:
         state, box = self.state, self.box
         panel.frame()
         if state.seat == OVER:
-            panel.text(WIDTH / 2, 52, self.scene.status, 22, INK, "middle", bold=True, fit=WIDTH - 30)
+            panel.text(WIDTH / 2, 62, self.scene.status, 22, INK, "middle", bold=True, fit=WIDTH - 30)
+            panel.paragraph(WIDTH / 2, 100, self.scene.reason, WIDTH - 40, 15, INK, "middle")
             return
-        panel.text(14, 21, "Moves won", 12.5, MUTED)
-        step = min(84, 424 / (int(box.main_cards) - 1))
-        for index in range(box.main_cards - 1):
-            x, now, move = 86 + index * step, index == state.moves_begun - 1, state.moves[index]
-            panel.rect(x, 9, step - 4, 24, SAND if now else None, INK if now else RULE, radius=12, weight=1 + now / 2)
-            if index < state.moves_won:
-                badge(panel, x + min(17, step * 0.33), 21, move.seat, min(16, step * 0.32))
-                words = counted(int(move.steps), "step") if step > 70 else move.steps
-                panel.text(x + min(32, step * 0.62), 21, words, 12, bold=bool(now), fit=max(step - 38, 10))
-                if index < state.moves_begun - 1:
-                    panel.line([(x + min(31, step * 0.6), 21), (x + step - 9, 21)], MUTED)
+        self.moves(panel)
         left = self.duel(panel)
         choices = [action for action in self.legal if not within(box.actions.march, action)]
-        width = min(58 if state.phase in (Phase.LAY, Phase.ANSWER) else 150, (WIDTH - 8 - left) / max(1, len(choices)))
+        width = min(66 if state.phase in (Phase.LAY, Phase.ANSWER) else 170, (WIDTH - 6 - left) / max(1, len(choices)))
         for index, action in enumerate(choices):
             self.choice(panel, action, left + index * width, width - 6)
-        if not choices:
-            task = f"P{state.seat}'s pawn has advanced. Now its soldier marches as far, on the time map."
-            panel.paragraph(
-                left + 2, 62, task if state.phase == Phase.MARCH else self.scene.status, WIDTH - 14 - left, 14, INK
-            )
+        words = self.stakes()
+        if state.phase == Phase.ATTACK:
+            unturned = [str(box.main_value[one]) for one in range(box.main_cards) if holds(state.unturned, one)]
+            words = f"Each duel of main cards wins one of this turn's moves. Still face down: {' '.join(unturned)}."
+        panel.paragraph(14, 65, words, WIDTH - 28, 14, INK)
+
+    def moves(self, panel: Panel) -> None:
+        """This turn's, in the order of the duels that won them."""
+        state, count = self.state, int(self.box.main_cards) - 1
+        step, chain = min(100, (WIDTH - 18) / count), self.story.chain if self.story else []
+        for index in range(count):
+            x, now, move = 11 + index * step, index == state.moves_begun - 1, state.moves[index]
+            panel.rect(x, 8, step - 4, 40, SAND if now else None, INK if now else RULE, radius=8, weight=1 + now / 2)
+            if index >= state.moves_won:
+                panel.text(x + step / 2 - 2, 28, f"move {index + 1}", 12, tint(MUTED, 0.3), "middle", fit=step - 10)
+                continue
+            y, left = 20 if chain else 28, x + min(34, step * 0.62)
+            badge(panel, x + min(18, step * 0.33), y, move.seat, min(16, step * 0.32))
+            words = counted(int(move.steps), "step") if step > 70 else move.steps
+            end = panel.text(left, y, words, 13, bold=bool(now), fit=max(step - 40, 10))
+            if index < state.moves_begun - 1:
+                panel.line([(left - 1, y), (end + 1, y)], MUTED)
+            if chain:
+                panel.text(x + step / 2 - 2, 38, chain[index], 12, MUTED, "middle", fit=step - 10)
 
     def duel(self, panel: Panel) -> float:
         """The card that is on the table, if any. Returns where the room beside it begins."""
         state, box = self.state, self.box
+        face: int | None
         if state.phase == Phase.ATTACK:
-            unturned = [str(box.main_value[one]) for one in range(box.main_cards) if holds(state.unturned, one)]
-            card(panel, 14, 43, 38, 51, box.main_value[state.card_up], SEATS[state.mover])
-            panel.text(60, 59, f"P{state.mover}'s main card", 12, MUTED)
-            panel.text(60, 77, f"Face down: {' '.join(unturned)}", 12, MUTED, fit=116)
-            return 184
-        if state.laid != NONE:
-            own = state.mover == self.seat
-            card(panel, 14, 43, 38, 51, box.battle_value[state.laid] if own else None, SEATS[state.mover])
-            panel.paragraph(60, 60, f"P{state.mover}'s card, face down", 66)
-            return 136
-        return 14
+            face, words = box.main_value[state.card_up], "main card"
+        elif state.laid != NONE:
+            face, words = box.battle_value[state.laid] if state.mover == self.seat else None, "hidden card"
+        else:
+            return 14
+        card(panel, 14, CHOICES, 44, 60, face, SEATS[state.mover])
+        panel.paragraph(63, CHOICES + 15, f"P{state.mover}'s {words}", 44)
+        return 114
 
     def choice(self, panel: Panel, action: int, x: float, width: float) -> None:
         state, box, actions = self.state, self.box, self.box.actions
         name = self.narrator.action_name(state, action)
         self.scene.offer(action, name)
         if within(actions.card, action):
-            card(panel, x, 43, width, 51, box.battle_value[action - actions.card.start], SEATS[state.seat])
-            panel.region(name, name, x, 43, width, 51)
+            card(panel, x, CHOICES, width, 60, box.battle_value[action - actions.card.start], SEATS[state.seat])
+            panel.region(name, name, x, CHOICES, width, 60)
             return
         label, note = name.capitalize(), ""
         if within(actions.attack, action):
@@ -158,9 +238,28 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             label = "Spend the seal"
         elif action == actions.trap.start:
             label = "Play the trap"
-        elif len(self.legal) == 1:
-            note = "you do not hold this trap"
-        button(panel, name, label, x, 43, width, 51, note)
+        elif within(actions.trap, action):
+            other = (state.seat + action - actions.trap.start) % box.num_players
+            label, note = f"Trap P{other}", f"carries {state.players[other].carried}"
+            note = f"on square {state.players[other].pawn}, {note}" if width > 140 else note
+        button(panel, name, label, x, CHOICES, width, 60, note)
+
+    def news(self, panel: Panel, story: CetateaStory) -> None:
+        """The battles and duels since the viewer's last decision. If there are too many, their own come first."""
+        panel.frame()
+        incidents = [mark for mark in self.marks if isinstance(mark, Incident)]
+        is_own = [self.seat in (one.seat, *dict(one.sides)) or one.piece == "finish" for one in incidents]
+        shown = sorted(sorted(range(len(incidents)), key=lambda index: is_own[index])[-MOST_INCIDENTS:])
+        more = len(incidents) - len(shown)
+        width = (WIDTH - 8 - 36 * bool(more)) / max(len(shown), 1)
+        panel.paragraph(WIDTH - 22, 28, f"{more} more in log" if more else "", 32, 11.5, MUTED, "middle")
+        for place, index in enumerate(shown):
+            x, incident = 4 + place * width, incidents[index]
+            if place:
+                panel.line([(x, 10), (x, NEWS - 10)], RULE)
+            _incident(panel, x, width, incident, story.name(incident.seat).capitalize())
+        if not shown:
+            panel.text(WIDTH / 2, NEWS / 2, "No new battle or die duel", 13, tint(MUTED, 0.2), "middle")
 
     def track(self, panel: Panel) -> None:
         box, last = self.box, int(self.box.last_square)
@@ -170,6 +269,11 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         panel.circle(*CENTRE, INNER, PANEL)
         self.arc = 1 / (last + 4)
         self.zoom = min(1, 0.25 + 24 * self.arc)
+        squares = [min(int(self.state.players[seat].pawn), last + 1) for seat in self.seats]
+        bearings = [self.bearing(square + (square > last) / 2) for square in squares]
+        crowding = [seat for seat in self.seats if squares[seat] and squares[seat] in squares[:seat]]
+        for seat in crowding:
+            _pawn(panel, bearings[seat], seat, outside=True)
         for square in range(1, last + 1):
             self.square(panel, square)
         self.start(panel)
@@ -178,11 +282,21 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         panel.text(x, y + 10, "Finish", 13 * self.zoom, WHITE, "middle", bold=True)
         panel.text(x, y - 8, f"+{box.points.finish}", 12 * self.zoom, WHITE, "middle")
         self.sites(panel)
-        squares = [min(int(self.state.players[seat].pawn), last + 1) for seat in self.seats]
-        for seat, square in enumerate(squares):
-            if square:
-                _pawn(panel, self.bearing(square + (square > last) / 2), seat, squares[:seat].count(square))
+        for seat in self.seats:
+            self.pawn_trail(panel, seat, bearings[seat])
+        for seat in self.seats:
+            if squares[seat] and seat not in crowding:
+                _pawn(panel, bearings[seat], seat)
         self.key(panel)
+
+    def pawn_trail(self, panel: Panel, seat: int, end: float) -> None:
+        """From where the pawn stood at the viewer's last decision."""
+        origins = [mark.origin for mark in self.marks if isinstance(mark, Trail) and mark[:2] == (seat, "pawn")]
+        if origins and (start := self.bearing(origins[0])) != end:
+            radius = INNER - 6 - 22 * seat / len(self.seats)
+            trail = [polar(*CENTRE, radius, start + (end - start) * step / 40) for step in range(41)]
+            panel.line(trail, tint(SEATS[seat], 0.4), 2.5)
+            panel.circle(*trail[0], 3.5, SEATS[seat])
 
     def start(self, panel: Panel) -> None:
         """Square 0 is twice as wide as the others, and the pawns on it stand inside."""
@@ -231,15 +345,18 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         """The courtyard lists who holds what."""
         track = self.narrator.components.track
         names = dict(sorted((dict.fromkeys(track.gates, "Gate") | track.objectives).items()))
-        step = min(15.5, 178 / len(names))
+        step = min(14.5, 168 / len(names))
         for row, (square, name) in enumerate(names.items()):
-            x, y = CENTRE[0] - 74, CENTRE[1] + (row - (len(names) - 1) / 2) * step - 4
+            down = (row - (len(names) - 1) / 2) * step
+            x, y = CENTRE[0] - 72, CENTRE[1] + down
             holder, is_gate = int(self.state.holder[square]), square in track.gates
-            _site(panel, x + 10, y, step * 0.33, is_gate, MUTED if holder == NOBODY else SEATS[holder])
-            panel.text(x + 32, y, square, step * 0.76, MUTED, "end")
-            end = panel.text(x + 37, y, name, step * 0.76, bold=is_gate, fit=112)
-            if holder != NOBODY:
-                badge(panel, end + step * 0.85, y, holder, step * 0.86)
+            if holder == NOBODY:
+                _site(panel, x + 11, y, step * 0.33, is_gate, MUTED)
+            else:
+                badge(panel, x + 11, y, holder, step * 0.88)
+            panel.text(x + 37, y, square, step * 0.82, MUTED, "end")
+            room = 31 + math.sqrt(COURT**2 - (abs(down) + step / 2) ** 2)
+            panel.text(x + 41, y, name, step * 0.82, bold=is_gate, fit=room)
 
     def key(self, panel: Panel) -> None:
         points, bottom = self.box.points, panel.height - 10
@@ -263,9 +380,14 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         panel.text(14, 19, "The time map", 15, bold=True)
         panel.text(WIDTH - 14, 19, "Stars connect. Treasures score once carried to the exit.", 12, MUTED, "end")
         size = 13 if network.places <= 40 else 10.5
-        points = [(x + 48, y + 66) for x, y in lay_out(network, WIDTH - 72, panel.height - 110, size * 3.3)]
+        points = [(x + 48, y + 64) for x, y in lay_out(network, WIDTH - 80, panel.height - 102, size * 3.3)]
         for one, other in network.links:
             panel.line([points[one], points[other]], tint(PORTAL, 0.6), 3)
+        at = {int(box.places[place].label): point for place, point in enumerate(points)}
+        for mark in self.marks:
+            if isinstance(mark, Trail) and mark.piece == "soldier":
+                arrow(panel, at[mark.origin], at[mark.target], tint(SEATS[mark.seat], 0.25), size + 3)
+        panel.foreground()
         for place, (x, y) in enumerate(points):
             label, is_portal = box.places[place].label, place in (network.start, network.exit)
             fill = next((SEATS[seat] for seat in self.seats if state.players[seat].soldier == place), None)
@@ -280,7 +402,7 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             ink = WHITE if is_portal or fill else INK
             panel.text(x, y + 6 * is_portal, label, size * 0.95, ink, "middle", bold=is_portal, fit=size * 1.7)
             if (action := int(box.actions.march.start) + place) in self.legal:
-                reach = size + 7
+                reach = size * 2.3
                 panel.region(f"place {place}", f"march {label}", x - reach, y - reach, 2 * reach, 2 * reach, reach)
                 self.scene.offer(action, f"place {place}")
         self.markers(panel, points, size)
@@ -301,7 +423,7 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
     def player(self, seat: int) -> None:
         state, box, player = self.state, self.box, self.state.players[seat]
         note = f"{counted(player.gates, 'gate')}, {counted(player.objectives, 'objective')}, {player.saved} saved"
-        panel = self.seat_panel(seat, 92.66, note=note)
+        panel = self.seat_panel(seat, 90.66, note=note)
         panel.text(WIDTH - 14, 20, counted(score(state, box, seat), "point"), 15, INK, "end", bold=True)
 
         panel.text(14, 49, "Battle cards", 12, MUTED)
@@ -317,8 +439,8 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             card(panel, 350 + offset, 37, min(23, 150 / len(traps)), 24, square if seat == self.seat else None)
 
         carried = [box.treasure_value[one] for one in range(box.treasures) if state.carrier[one] == seat]
-        panel.text(14, 76, "Carries" if carried else "Carries no treasure", 12, MUTED)
+        panel.text(14, 75, "Carries" if carried else "Carries no treasure", 12, MUTED)
         for value, offset in zip(carried, spread(len(carried), 28, 120), strict=True):
-            _gem(panel, 74 + offset, 76, 11, value)
+            _gem(panel, 74 + offset, 75, 11, value)
         seals = [f"{player.seals[g]} for gate {box.gate_square[g]}" for g in range(box.gates) if player.seals[g]]
-        panel.text(WIDTH - 14, 76, f"Seals: {', '.join(seals) or 'none'}", 12, MUTED, "end", fit=296)
+        panel.text(WIDTH - 14, 75, f"Seals: {', '.join(seals) or 'none'}", 12, MUTED, "end", fit=296)
