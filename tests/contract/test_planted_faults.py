@@ -224,7 +224,7 @@ def test_a_secret_that_determinize_keeps_is_found(resample, problem):
 
 
 def test_only_the_broken_clauses_are_named():
-    assert list(failures(planted(resample=keeps_bids, narrator=OneName))) == ["names", "determinize_forgets"]
+    assert list(failures(planted(resample=keeps_bids, narrator=OneName))) == ["names", "determinize_forgets", "pools"]
 
 
 @pytest.mark.parametrize(

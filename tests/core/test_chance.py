@@ -34,7 +34,7 @@ def before(name, kind):
     while True:
         earlier, action = state.copy(), int(rng.choice(state.legal_actions()))
         state.step(action)
-        if kind in [event.kind for event in state.events()[len(earlier.events()) :]]:
+        if kind in [event.kind for event in state.events(earlier.seat)[len(earlier.events(earlier.seat)) :]]:
             return earlier, action
 
 
