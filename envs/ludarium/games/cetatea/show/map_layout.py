@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 from ludarium.games.cetatea.rules.routes import Network
 
+Floats = NDArray[np.float64]
+
 ROUNDS = 300
+MOST_UNTANGLED = 4
 SIDES = 16
 _SHARES = (0.3, 0.4, 0.5, 0.6, 0.7)
 
 
-def _hops(network: Network) -> NDArray[np.float64]:
+def _hops(network: Network) -> Floats:
     """The links between each two positions. Parts that no road joins count as just out of reach."""
     hops = np.full((network.places, network.places), np.inf)
     np.fill_diagonal(hops, 0)
@@ -24,10 +27,37 @@ def _hops(network: Network) -> NDArray[np.float64]:
     return np.where(np.isinf(hops), hops[np.isfinite(hops)].max() + 1, hops)
 
 
-def _directions(points: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _directions(points: Floats) -> tuple[Floats, Floats]:
     offsets = points[:, None] - points
     lengths = np.linalg.norm(offsets, axis=2, keepdims=True)
     return offsets / np.maximum(lengths, 1e-9), lengths
+
+
+def crossings(network: Network, points: Floats) -> NDArray[np.intp]:
+    """[pairs, 2]: the numbers of the links that cross."""
+    starts, ends = (points @ [1, 1j])[np.reshape(network.links, (-1, 2)).astype(int).T]
+    sides = [((tips - starts[:, None]) * (ends - starts).conj()[:, None]).imag for tips in (starts, ends)]
+    straddles = sides[0] * sides[1] < -1e-6
+    return np.argwhere(np.triu(straddles & straddles.T))
+
+
+def _untangled(network: Network, points: Floats, size: Floats, spacing: float) -> Floats:
+    """A long road between two others overshoots their junction. Putting its end between its neighbours undoes that."""
+    for _ in range(MOST_UNTANGLED):
+        tries = [points]
+        for place in {place for link in crossings(network, points)[:1].ravel() for place in network.links[link]}:
+            moved = points.copy()
+            moved[place] = points[[sum(link) - place for link in network.links if place in link]].mean(axis=0)
+            tries.append(_spaced(moved, size, spacing))
+        points = min(tries, key=lambda tried: len(crossings(network, tried)))
+    return points
+
+
+def _spaced(points: Floats, size: Floats, spacing: float) -> Floats:
+    for _ in range(ROUNDS):
+        directions, lengths = _directions(points)
+        points = np.clip(points + (directions * np.maximum(spacing - lengths, 0)).sum(axis=1) / 4, 0, size)
+    return points
 
 
 @lru_cache(maxsize=16)
@@ -46,9 +76,7 @@ def lay_out(network: Network, width: float, height: float, spacing: float) -> li
     points = points @ np.array([along, [-along[1], along[0]]]).T
     size, extent = np.array([width, height]), np.ptp(points, axis=0)
     points = (points - points.min(axis=0) - extent / 2) / np.maximum(extent, 1) * size + size / 2
-    for _ in range(ROUNDS):
-        directions, lengths = _directions(points)
-        points = np.clip(points + (directions * np.maximum(spacing - lengths, 0)).sum(axis=1) / 4, 0, size)
+    points = _untangled(network, _spaced(points, size, spacing), size, spacing)
     return [(round(float(x), 1), round(float(y), 1)) for x, y in points]
 
 

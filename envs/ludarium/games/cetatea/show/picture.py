@@ -416,7 +416,9 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             if treasure != NONE and state.carrier[treasure] == LYING:
                 _gem(panel, *polar(x, y, distance, free.pop(0)), size * 0.9, box.treasure_value[treasure])
             crowd = [seat for seat in self.seats if state.players[seat].soldier == place]
-            middle, reach = (0.75, size + 18) if place == box.start else (free[0], distance)
+            middle, reach = free[0], distance
+            if place == box.start:
+                middle, reach = 0.75 if x < min(points)[0] + 12 else middle, size + 18
             for index, seat in enumerate(crowd):
                 _soldier(panel, *polar(x, y, reach, middle + (index - (len(crowd) - 1) / 2) * 3.8 / reach), seat)
 
