@@ -24,13 +24,15 @@ NOT_RUN = {
     r"pip install ": "it needs a package index; its extras must exist",
     r"make ": "it installs packages; its target must exist",
     r"python (?!-c )": "a script takes minutes, or rewrites the repository; it must exist",
+    r"torchrun ": "it needs other machines; tests/training/test_workers.py starts two nodes on loopback",
     r"ludarium .* --cluster ": "it needs a cluster; tests/arena/test_cluster.py starts its own",
     r"ludarium .*examples\.\w+_ppo:": "it needs what a script trained; tests/ecosystem/test_examples.py does that",
 }
 """The commands that no test types. Any other must be `ludarium`, `cd` or `python -c`."""
 
 COSTLY = re.compile(
-    r"search:|--gif|^ludarium (benchmark|exploit|compile)\b|^ludarium train .*(cetatea|aleph)|\b(benchmark|exploit)\("
+    r"search:|--gif|^ludarium (benchmark|exploit|compile)\b|^ludarium train .*(cetatea|aleph|workers)"
+    r"|\b(benchmark|exploit)\("
 )
 """Commands and blocks that take long even when scaled down, mostly to compile."""
 
@@ -78,10 +80,10 @@ def _scale_down(monkeypatch):
 
     deals_for, simulations_in, train = matches.deals_for, lookup.simulations_in, run._train
 
-    def train_briefly(config):
+    def train_briefly(config, callbacks):
         ppo = config.ppo.model_copy(update={"games": 8, "steps": 16, "minibatch": 64})
         evaluation = config.eval.model_copy(update={"games": 0})
-        return train(config.model_copy(update={"total_steps": 1, "ppo": ppo, "eval": evaluation}))
+        return train(config.model_copy(update={"total_steps": 1, "ppo": ppo, "eval": evaluation}), callbacks)
 
     monkeypatch.setattr(matches, "deals_for", lambda games, players: min(2, deals_for(games, players)))
     monkeypatch.setattr(lookup, "simulations_in", lambda name: min(2, simulations_in(name)))

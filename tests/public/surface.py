@@ -42,12 +42,21 @@ MODULES = (
 )
 REGISTERED = ("ludarium.adapters.single:GymnasiumEnv", "ludarium.adapters.vector:GymnasiumVectorEnv")
 """Classes that Gymnasium makes. Others that a caller is only handed are found by following annotations."""
-ALSO_HANDED = ("ludarium.text.agent:Replies",)
+ALSO_HANDED = (
+    "ludarium.text.agent:Replies",
+    "ludarium_training.learning.rollout:Rollout",
+    "ludarium_training.learning.rollout:Samples",
+    "ludarium_training.learning.run:Update",
+    "ludarium_training.networks.base:Events",
+)
 NAMED_IN_FILES = (
     "ludarium.games.aleph.foils:idle",
     "ludarium.games.aleph.foils:sentry",
     "ludarium_training.exploiting:greedy_checkpoint",
     "ludarium_training.exploiting:trusted_greedy_checkpoint",
+    "ludarium_training.learners.mmd:Mmd",
+    "ludarium_training.learners.ppo:Ppo",
+    "ludarium_training.networks.recurrent:Recurrent",
     "ludarium_training.ppo.network:Mlp",
     "ludarium_training.ppo.network:Scorer",
     "ludarium_training.ppo.pooling:PoolingScorer",

@@ -1,73 +1,80 @@
 """Returns and advantages along each seat's own decisions, and the softmax over legal actions."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 import torch
 from gymnasium import spaces
 
 from ludarium_training.learners.policy import NetworkPolicy
-from ludarium_training.learning.rollout import Rollout
+from ludarium_training.learning.buffer import Buffer
 from ludarium_training.networks.base import Decisions, Network
 from ludarium_training.networks.distribution import log_softmax, pick
+from ludarium_training.networks.inputs import Verdict
 
 GAME = np.array([0])
 
 
-def new_rollout():
-    rollout = Rollout(SimpleNamespace(observation_size=1, num_players=2), 1, 16, torch.device("cpu"))
-    rollout.begin(np.random.default_rng(0), 1.0)
-    return rollout
+def new_buffer():
+    buffer = Buffer(1, 2, 16, torch.device("cpu"))
+    buffer.begin()
+    return buffer
 
 
-def decide(rollout, seat, value=0.0, lead=0.0, legal=(0,)):
-    actions = torch.tensor(legal)
-    decisions = Decisions(torch.tensor([[value]]), torch.zeros_like(actions), actions, 10.0 * actions[:, None] + value)
-    rollout.add_decisions(GAME, [seat], decisions, legal[:1], np.zeros(1), np.array([value]), np.array([lead]))
+def decide(buffer, seat, value=0.0, lead=0.0, legal=(0,)):
+    """The last legal action is played."""
+    actions, values = torch.tensor(legal), torch.tensor([float(value)])
+    decisions = Decisions(values[:, None], torch.zeros_like(actions), actions, 10.0 * actions[:, None] + value)
+    verdict = Verdict(decisions, None, -actions.float(), values, None)
+    buffer.add_decisions(GAME, [seat], verdict, np.array([len(legal) - 1]), np.array([lead]))
+
+
+def finished(buffer, gae_lambda):
+    return buffer.rollout(buffer.values, gae_lambda, np.random.default_rng(0), 1.0, [len(buffer.trained)])
 
 
 def test_the_final_reward_reaches_every_decision_of_its_own_seat():
-    rollout = new_rollout()
+    buffer = new_buffer()
     for seat in (0, 1, 1, 0, 1):
-        decide(rollout, seat, value=0.25)
-    rollout.end_games(GAME, np.array([[1.0, -1.0]]))
-    decide(rollout, 0)
-    rollout.end_games(GAME, np.array([[-1.0, 1.0]]))
-    rollout.finish(1)
+        decide(buffer, seat, value=0.25)
+    buffer.end_games(GAME, np.array([[1.0, -1.0]]))
+    decide(buffer, 0)
+    buffer.end_games(GAME, np.array([[-1.0, 1.0]]))
+    rollout = finished(buffer, 1)
     assert rollout.returns.tolist() == [1, -1, -1, 1, -1, -1]
 
 
 def test_a_rollout_that_ends_in_mid_game_bootstraps_each_seat_from_its_own_value():
-    rollout = new_rollout()
+    buffer = new_buffer()
     for seat, value in ((0, 0), (1, 0), (0, 0.75), (1, -0.5)):
-        decide(rollout, seat, value)
-    rollout.finish(1)
+        decide(buffer, seat, value)
+    rollout = finished(buffer, 1)
     assert rollout.returns.tolist() == [0.75, -0.5]
 
 
 def test_lambda_and_the_change_in_the_lead_apply_between_a_seats_own_decisions():
-    rollout = new_rollout()
-    decide(rollout, 0, value=1, lead=2)
-    decide(rollout, 1, value=100, lead=-2)
-    decide(rollout, 0, value=4, lead=3)
-    rollout.end_games(GAME, np.array([[9.0, -9.0]]))
-    rollout.finish(0.5)
+    buffer = new_buffer()
+    decide(buffer, 0, value=1, lead=2)
+    decide(buffer, 1, value=100, lead=-2)
+    decide(buffer, 0, value=4, lead=3)
+    buffer.end_games(GAME, np.array([[9.0, -9.0]]))
+    rollout = finished(buffer, 0.5)
     last = (9 - 3) - 4
     assert rollout.advantages.tolist() == [(3 - 2) + 4 - 1 + 0.5 * last, (-9 + 2) - 100, last]
 
 
 def test_minibatches_keep_each_decision_with_its_own_legal_actions_and_features():
-    rollout, legal = new_rollout(), {1: (2, 5), 2: (7,), 3: (0, 1, 8), 4: (3, 4)}
+    buffer, legal = new_buffer(), {1: (2, 5), 2: (7,), 3: (0, 1, 8), 4: (3, 4)}
     for value, actions in legal.items():
-        decide(rollout, 0, value, legal=actions)
-    rollout.end_games(GAME, np.zeros((1, 2)))
-    rollout.finish(1)
+        decide(buffer, 0, value, legal=actions)
+    buffer.end_games(GAME, np.zeros((1, 2)))
+    rollout = finished(buffer, 1)
     seen = {}
     for samples in rollout.minibatches(2):
         observation, row, action, features = samples.decisions
         assert torch.equal(features[:, 0], 10 * action + observation[row, 0])
-        assert torch.equal(samples.values, observation[:, 0])
+        assert torch.equal(samples.old.values, observation[:, 0])
+        played = [legal[int(value)][-1] for value in observation[:, 0]]
+        assert samples.actions.tolist() == (-samples.old.log_prob).tolist() == played
         seen |= {int(value): tuple(action[row == index].tolist()) for index, value in enumerate(observation[:, 0])}
     assert seen == legal
 

@@ -1,5 +1,6 @@
 """Configs and the command line of `ludarium train`."""
 
+import re
 from pathlib import Path
 
 import hydra
@@ -37,6 +38,23 @@ def test_numbers_may_be_floats_or_quoted_and_a_schedule_may_be_one_number():
 @pytest.mark.parametrize("path", ["runs/Cetății", "my runs/a (1)", r"C:\Users\Ana\run", "a,b", "it's", "runs/seed=1"])
 def test_a_path_needs_no_quotes(path):
     assert config(f"out={path}").out == path
+
+
+def test_nor_do_those_in_a_list():
+    names = ["search:100", "runs/Cetății", "007", "a=my:make:x", "heuristic"]
+    assert config(f"eval.against=[{', '.join(names)}-v0]").eval.against == names
+    jobs = compose_jobs(["eval.against=[a b,007],[c]"], sweep=True)
+    assert [job["eval"]["against"] for job in jobs] == [["a b", "007"], ["c"]]
+    assert config("eval.against=[old]/run").eval.against == "[old]/run"
+
+
+def test_a_users_files_that_know_none_of_the_later_keys_go_on(tmp_path):
+    later = r"(?m)^ *(- learner|context|critic|average|nash_conv|workers|kernels|pool_per_game):.*\n"
+    (tmp_path / "opponents").mkdir()
+    for name in ("train.yaml", "opponents/default.yaml"):
+        (tmp_path / name).write_text(re.sub(later, "", (data_folder("configs") / name).read_text("utf-8")), "utf-8")
+    assert "learner" not in compose_jobs([], config_dir=tmp_path)[0]
+    assert config(config_dir=tmp_path) == config()
 
 
 def test_a_group_named_on_the_command_line_beats_the_games_own():
@@ -110,6 +128,17 @@ def test_a_run_keeps_its_components_when_their_file_goes(tmp_path):
         ("~ppo.epoch", "did you mean 'ppo.epochs'"),
         ("+seed=3", "already at 'seed'"),
         ("init=pretrained action_features=false", "action_features=false cannot be obeyed"),
+        ("init=pretrained context=true", "reads no context, so context=true cannot be obeyed"),
+        ("learner=mdd", "did you mean 'mmd'"),
+        ("learner=mmd learner.kl=-1", "learner.kl.0: must be greater than or equal to 0"),
+        ("learner=mmd +learner.rate=1", "its keys: kl, magnet_rate"),
+        ("learner.kl=1", "unknown config key 'learner.kl'"),
+        ("critic=centre", "critic: must be 'own' or 'central'"),
+        ("workers=0", "workers: must be greater than or equal to 1"),
+        ("network=recurrent network.memory=0", "network.memory and network.events must be 1 or more"),
+        ("eval.against=[]", "eval.against: must name an agent"),
+        ("eval.against=[random,heuristik]", "did you mean 'heuristic'"),
+        ("eval.against=[random,a=random,A=heuristic]", "give each a label"),
         ("-m seed=1,1", "give each value once"),
         ("-m eval.against=random,heuristik", "did you mean 'heuristic'"),
         ("-m device=cpu,mps out=sweep", "CUDA only"),

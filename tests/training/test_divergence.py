@@ -35,8 +35,11 @@ def test_an_exploiter_that_diverges_gives_no_bound(tmp_path):
     [
         (lambda learner, _: learner.network.value.bias.data.fill_(torch.nan), "value.bias is not finite"),
         (lambda learner, _: learner.network.sharpness.data.fill_(100), "output is not finite"),
-        (lambda learner, _: learner.state_dict()["optimizer/0/square"].fill_(torch.inf), "optimizer/0/square"),
-        (lambda _, logged: logged.update({"train/value_loss": torch.inf}), "train/value_loss is not finite"),
+        (
+            lambda learner, _: learner.optimizer.state_dict()["state"][0]["square"].fill_(torch.inf),
+            "optimizer/0/square",
+        ),
+        (lambda _, logged: logged.update({"value_loss": torch.inf}), "train/value_loss is not finite"),
     ],
 )
 def test_the_last_good_checkpoint_stays_and_resumes(trained, tmp_path, monkeypatch, spoil, cause):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
@@ -22,17 +23,17 @@ def configured(*overrides):
     config = validated(compose_jobs([*overrides, "device=cpu"])[0])
     game = config.game.make()
     torch.manual_seed(0)
-    return config, game, build_network(config.network, game, config.action_features)
+    return config, game, build_network(config.network, game, config.action_features, config.context)
 
 
-def decisions_in_play(game, size):
+def decisions_in_play(game, network, size):
     """Each game is at another stage."""
     batch, player = ludarium.batch(game, size, seed=0), ludarium.agent("random", game, 0)
     batch.reset()
     for step in range(1, 4 * size):
         rows = list(range(step // 4, size))
         batch.step(player.act(batch.view(rows)), rows)
-    return decisions_of(batch.view(), True, torch.device("cpu"))
+    return decisions_of(batch.view(), network.num_features > 0, torch.device("cpu"), network.reads_context)
 
 
 def outputs_and_gradients(judge, decisions):
@@ -49,24 +50,26 @@ def outputs_and_gradients(judge, decisions):
         "game=alea",
         "game=cetatea",
         "game=aleph",
+        "game=aleph action_features=false",
+        "game=aleph context=true",
         "game=aleph network.hidden=[16] network.scorer=[16] network.kinds=[end,move]",
         "game=aleph network.hidden=[32,16,48] network.scorer=[16,48,32] network.kinds=[] network.encoder=16",
     ],
 )
 def test_outputs_and_gradients_agree(overrides, size):
     _, game, network = configured(*overrides.split())
-    fused, decisions = FusedJudge(network), decisions_in_play(game, size)
+    fused, decisions = FusedJudge(network), decisions_in_play(game, network, size)
     for weights in network.parameters():  # after the judge was made, as in training
         weights.data += 0.1 * torch.randn_like(weights)
     expected = outputs_and_gradients(Judge(network), decisions)
     for found, wanted in zip(outputs_and_gradients(fused, decisions), expected, strict=True):
-        torch.testing.assert_close(found, wanted, rtol=0, atol=1e-5 * max(1, wanted.abs().max().item()))
+        torch.testing.assert_close(found, wanted, rtol=0, atol=1e-5 * np.abs(wanted.detach().numpy()).max(initial=1))
 
 
 def test_compiling_ahead_leaves_nothing_to_compile():
     loops.compile_all()
     _, game, network = configured("game=aleph")
-    outputs_and_gradients(FusedJudge(network), decisions_in_play(game, 3))
+    outputs_and_gradients(FusedJudge(network), decisions_in_play(game, network, 3))
     assert {len(loop.signatures) for loop in loops.LOOPS} == {1}
 
 
@@ -74,12 +77,10 @@ def test_a_weight_that_is_not_a_number_reaches_the_outputs():
     _, game, network = configured("game=alea")
     network.trunk[0].bias.data[0] = torch.nan
     fused = FusedJudge(network)
-    assert all(one.isnan().all() for one in fused(fused.condensed(decisions_in_play(game, 3))))
+    assert all(one.isnan().all() for one in fused(fused.condensed(decisions_in_play(game, network, 3))))
 
 
-@pytest.mark.parametrize(
-    "override", ["seed=0", "bf16=true", "threads=2", "network.scorer=[48,24]", "network=mlp", "action_features=false"]
-)
+@pytest.mark.parametrize("override", ["seed=0", "bf16=true", "threads=2", "network.scorer=[48,24]", "network=mlp"])
 def test_it_is_used_by_default_and_only_where_it_fits(override):
     config, _, network = configured("game=alea", override)
     with borrowed_torch(config):
@@ -101,7 +102,7 @@ def test_a_subclass_is_run_as_it_is_written():
 def test_a_run_uses_it_unless_it_is_short_or_asks_for_torch(overrides, compiled):
     config, game, network = configured("game=alea", *overrides)
     with borrowed_torch(config):
-        assert isinstance(Ppo(game, network, config).judge, FusedJudge) == compiled
+        assert isinstance(Ppo(game, network, config).policy.judge, FusedJudge) == compiled
 
 
 def test_a_run_of_the_first_release_stays_with_torch():

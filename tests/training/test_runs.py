@@ -1,6 +1,5 @@
 """Training runs: their files, and stopping and resuming them."""
 
-import csv
 import errno
 import json
 import shutil
@@ -21,6 +20,7 @@ from ludarium_training.checkpoints import checkpoints_of, read_info
 from ludarium_training.learning import learner, storage
 from ludarium_training.learning.compose import compose_jobs
 from ludarium_training.learning.trainer import Trainer
+from training.own_parts import final_files, progress
 
 SMALL = ["experiment=smoke", "network.hidden=[16]", "progress=false", "eval.games=0"]
 MIXED = [
@@ -35,16 +35,6 @@ MIXED = [
     "opponents.random_share=0.5",
 ]
 TABLES = [("alea", n) for n in (2, 3, 4, 5)] + [("cetatea", n) for n in (2, 3, 6)] + [("aleph", 2)]
-
-
-def progress(run):
-    with (run / "progress.csv").open(encoding="utf-8", newline="") as file:
-        return [{k: v for k, v in row.items() if not k.startswith("time/")} for row in csv.DictReader(file)]
-
-
-def final_files(run):
-    last = checkpoints_of(run)[-1]
-    return [(last / name).read_bytes() for name in ("weights.safetensors", "resume.safetensors")]
 
 
 def contents(folder):

@@ -10,18 +10,35 @@ if TYPE_CHECKING:
     from ludarium_training.benchmarking import benchmark
     from ludarium_training.exploiting import exploit
     from ludarium_training.learners.stock import load_maskable_ppo
+    from ludarium_training.learning.learner import Learner
     from ludarium_training.learning.run import train
-    from ludarium_training.networks.base import Decisions, Network
+    from ludarium_training.networks.base import Decisions, Network, RecurrentNetwork
+    from ludarium_training.networks.saving import save_checkpoint
 
-__all__ = ["Decisions", "Network", "benchmark", "evaluate", "exploit", "load_maskable_ppo", "tournament", "train"]
+__all__ = [
+    "Decisions",
+    "Learner",
+    "Network",
+    "RecurrentNetwork",
+    "benchmark",
+    "evaluate",
+    "exploit",
+    "load_maskable_ppo",
+    "save_checkpoint",
+    "tournament",
+    "train",
+]
 
 _HOMES = {
     "Decisions": "networks.base",
+    "Learner": "learning.learner",
     "Network": "networks.base",
+    "RecurrentNetwork": "networks.base",
     "benchmark": "benchmarking",
     "evaluate": "arena",
     "exploit": "exploiting",
     "load_maskable_ppo": "learners.stock",
+    "save_checkpoint": "networks.saving",
     "tournament": "arena",
     "train": "learning.run",
 }

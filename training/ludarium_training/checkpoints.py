@@ -12,12 +12,17 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ludarium import Game
+from ludarium.agents.lookup import resolved
 from ludarium.core.formats import read_stored
+from ludarium.core.game import engine_of
+from ludarium.core.wording import shown
 from ludarium_training.files import data_folder
 
 FORMAT, VERSION = "ludarium-checkpoint", 1
 INFO_FILE, WEIGHTS_FILE, RUN_FOLDER = "checkpoint.json", "weights.safetensors", "checkpoints"
 PRETRAINED = "pretrained"
+LARGEST_CONFIG = 64_000_000
+"""In bytes. A file with a config may list many sets of components."""
 
 _FOLDER_NAME = re.compile(r"step_[0-9]{12}")
 
@@ -31,7 +36,7 @@ class _Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
     num_players: int
     variant: str | None
-    components: dict[str, Any] | None
+    components: dict[str, Any] | list[dict[str, Any]] | None
     reward: str
 
 
@@ -53,14 +58,34 @@ class CheckpointInfo(BaseModel):
     """`_target_` and its arguments."""
     action_features: bool
     """Whether it belongs to the `assisted` track."""
-    trained_against: list[str]
-    """The fixed agents among its opponents in training."""
+    context_size: Annotated[int, Field(ge=0)] = 0
+    """0 if it reads no context."""
+    trained_against: list[str] | None
+    """The fixed agents among its opponents in training, unless that is unknown."""
+    trained_on: list[str] | None = None
+    """Its sets of components in training, as `sets_named` gives them. Those of an agent that it began as count too."""
     steps: Annotated[int, Field(ge=0)]
     seed: int
     cpu_seconds: Annotated[float, Field(allow_inf_nan=False)]
     config: dict[str, Any]
+    """Empty if it was trained outside Ludarium. Its steps, seed and time are then unknown, and 0."""
     versions: dict[str, str]
     weights_sha256: str
+
+
+def sets_named(game: Game) -> list[str]:
+    """ "default", a generated series such as "train-v1-HASH", or else the hash of each set."""
+    engine, components = engine_of(game), game.options["components"]
+    if engine.series:
+        return [f"{engine.series}-v{components['version']}-{game.components_hash}"]
+    return engine.set_hashes if components or game.variant else ["default"]
+
+
+def trained_on(info: CheckpointInfo) -> list[str]:
+    """A checkpoint of 0.1.0 knows only the one set of its own run."""
+    if info.trained_on is not None:
+        return info.trained_on
+    return [info.components_hash if info.options["components"] or info.options["variant"] else "default"]
 
 
 def folder_name(steps: int) -> str:
@@ -102,7 +127,7 @@ def shipped_checkpoint(game: Game) -> Path:
 
 
 def read_info(folder: Path) -> CheckpointInfo:
-    return read_stored(folder / INFO_FILE, CheckpointInfo, FORMAT, VERSION)
+    return read_stored(folder / INFO_FILE, CheckpointInfo, FORMAT, VERSION, max_bytes=LARGEST_CONFIG)
 
 
 def read_verified(path: Path, sha256: str) -> bytes:
@@ -116,11 +141,24 @@ def read_verified(path: Path, sha256: str) -> bytes:
 
 
 def check_fits(info: CheckpointInfo, game: Game, folder: Path) -> None:
-    """Refuses a checkpoint for another game or layout, and warns of one for other components."""
+    """Refuses a checkpoint for another game or layout, and warns if it knows only another set of components."""
     players = info.options["num_players"]
     if (info.game, players) != (game.id, game.num_players):
         raise ValueError(f"{folder} plays {info.game} for {players} players, not {game.id} for {game.num_players}")
     if info.layout_hash != game.layout_hash:
         raise ValueError(f"{folder} was trained with another layout: its components have other counts than these")
-    if info.components_hash != game.components_hash:
+    if info.context_size and info.context_size != game.context_size:
+        raise ValueError(f"{folder} reads a context of {info.context_size} numbers, but these have {game.context_size}")
+    components = info.options["components"]
+    knows_many = isinstance(components, list) or "generated" in (components or ())
+    if info.components_hash != game.components_hash and not (knows_many and info.options["variant"] == game.variant):
         warnings.warn(f"{folder} was trained with other components, or another variant, than these", stacklevel=2)
+
+
+def opponents_stated(names: object) -> list[str] | None:
+    """A `trained_against` that a user gives, with aliases resolved."""
+    if names is None:
+        return None
+    if not isinstance(names, list | tuple | set) or not all(isinstance(name, str) for name in names):
+        raise ValueError(f"trained_against must be a list of agents' names, such as ['heuristic'], not {shown(names)}")
+    return sorted(set(map(resolved, names)))

@@ -23,7 +23,7 @@ _HOME_VARIABLES = ("HOME", "USERPROFILE")
 
 
 @contextlib.contextmanager
-def _environment(changes: dict[str, str]) -> Iterator[None]:
+def environment(changes: dict[str, str]) -> Iterator[None]:
     before = {name: os.environ.get(name) for name in changes}
     os.environ.update(changes)
     try:
@@ -43,7 +43,7 @@ def _on_loopback() -> Iterator[None]:
 
     before, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
     try:
-        with _environment({"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}):
+        with environment({"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}):
             yield
     finally:
         ray_constants.ENABLE_RAY_CLUSTER = before
@@ -55,7 +55,7 @@ def _with_own_token() -> Iterator[None]:
     from ray._raylet import AuthenticationTokenLoader
 
     forget = AuthenticationTokenLoader.instance().reset_cache
-    with _environment({"RAY_AUTH_TOKEN": secrets.token_hex(32)}):
+    with environment({"RAY_AUTH_TOKEN": secrets.token_hex(32)}):
         forget()
         try:
             yield
@@ -112,7 +112,7 @@ def connected(address: str = LOCAL, **options: Any) -> Iterator[None]:
         return
     options = {"logging_level": logging.ERROR, **options}
     with contextlib.ExitStack() as stack:
-        stack.enter_context(_environment({"RAY_USAGE_STATS_ENABLED": "0"}))
+        stack.enter_context(environment({"RAY_USAGE_STATS_ENABLED": "0"}))
         if on_loopback:
             stack.enter_context(_on_loopback())
         starting = {}
@@ -126,6 +126,6 @@ def connected(address: str = LOCAL, **options: Any) -> Iterator[None]:
             runtime["env_vars"] = {**dict.fromkeys(_HOME_VARIABLES, str(Path.home())), **runtime.get("env_vars", {})}
             options = {"include_dashboard": False, **options, "runtime_env": runtime}
         stack.callback(ray.shutdown)
-        with _environment(starting):
+        with environment(starting):
             ray.init(address, **options)
         yield

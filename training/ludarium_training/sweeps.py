@@ -29,7 +29,9 @@ def _train_there(config: Config, working_folder: str) -> Path | str:
 def _needs(job: Config, *, has_gpus: bool) -> tuple[int, int]:
     """A job's CPUs and GPUs."""
     config = validated(job)
-    return config.threads, int(config.device.startswith("cuda") or (config.device == "auto" and has_gpus))
+    return config.workers * config.threads, int(
+        config.device.startswith("cuda") or (config.device == "auto" and has_gpus)
+    )
 
 
 def train_on_cluster(configs: Sequence[Config], address: str) -> Iterator[Path]:

@@ -10,13 +10,14 @@ from ludarium_training.extras import require
 from ludarium_training.files import tentative_folder
 
 DESCRIPTION = """\
-Train an agent by self-play PPO. Settings are Hydra overrides, KEY=VALUE; --cfg prints them all.
+Train an agent by self-play, with PPO by default. Settings are Hydra overrides, KEY=VALUE; --cfg prints them all.
 
 examples:
   ludarium train game=alea total_steps=2e6 seed=1 out=runs/a
   ludarium train out=runs/a resume=true               go on after Ctrl-C or a kill
   ludarium train game=alea init=runs/a out=runs/b     fine-tune an agent
   ludarium train game=cetatea game.num_players=6 action_features=false
+  ludarium train game=cetatea learner=mmd network=recurrent critic=central workers=2
   ludarium train -m seed=1,2,3 out=runs/seeds         a sweep, with a folder for each job
 """
 
@@ -39,9 +40,16 @@ def run(argv: list[str]) -> int:
     require("train", "`ludarium train`")
     from ludarium_training.learning.compose import named_jobs
     from ludarium_training.learning.config import validated
+    from ludarium_training.learning.launching import torchrun_size
+    from ludarium_training.learning.overrides import key_of
     from ludarium_training.learning.run import check, train
     from ludarium_training.sweeps import train_on_cluster
 
+    if (size := torchrun_size() or 1) > 1:
+        if args.multirun or args.cluster is not None:
+            raise ValueError("torchrun starts the workers of one run, so it cannot be combined with -m or --cluster")
+        if "workers" not in map(key_of, args.overrides):
+            args.overrides.append(f"++workers={size}")
     jobs = named_jobs(args.overrides, sweep=args.multirun, config_dir=args.config_dir, config_name=args.config_name)
     if args.cfg:
         print(yaml.safe_dump_all(jobs.values(), sort_keys=False), end="")

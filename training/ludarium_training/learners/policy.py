@@ -57,6 +57,8 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         if isinstance(obs, Decisions):
             return obs
         observation = (obs["observation"] if isinstance(obs, dict) else obs).float()
+        if self.network.reads_context:
+            observation = torch.cat([observation, obs["context"].float()], dim=1)
         shape = (len(observation), len(self.entropy_weights))
         masks = np.ones(shape) if action_masks is None else action_masks
         row, action = torch.as_tensor(masks, device=observation.device).reshape(shape).nonzero(as_tuple=True)

@@ -15,14 +15,18 @@ from ludarium_training.networks.loading import OUR_NETWORKS
 
 Job = dict[str, Any]
 _OUR_FACTORY = re.compile(r"ludarium\.games\.\w+\.foils:[a-z]\w*")
+_OUR_LEARNERS = re.compile(r"ludarium_training\.learners\.\w+\.[A-Z]\w*")
+_SET_BY_INIT = ("action_features=true", "context=false")
 
 
 def _imports(config: Config) -> set[str]:
-    """What a config names outside Ludarium: its network, its game and its opponents."""
-    names = {config.game.name, config.eval.against, *(one.agent for one in config.opponents.fixed)}
+    """What a config names outside Ludarium: its network, its learner, its game and its opponents."""
+    names = {config.game.name, *config.eval.opponents, *(one.agent for one in config.opponents.fixed)}
     names = {name for name in names if ":" in name and not _OUR_FACTORY.fullmatch(name) and not Path(name).exists()}
-    target = str(config.network.get("_target_"))
-    return names if OUR_NETWORKS.fullmatch(target) else names | {target}
+    for section, ours in ((config.network, OUR_NETWORKS), (config.learner, _OUR_LEARNERS)):
+        if not ours.fullmatch(target := str(section.get("_target_"))):
+            names.add(target)
+    return names
 
 
 def _copy_key(key: str, source: Job, target: Job) -> None:
@@ -74,7 +78,7 @@ def named_jobs(
             if name in jobs:
                 raise ValueError("two jobs of this sweep would share a folder; give each value once")
             job = files.compose(overrides)
-            replaced = [one for one in overrides if key_of(one).startswith("network") or one == "action_features=true"]
+            replaced = [one for one in overrides if key_of(one).startswith("network") or one in _SET_BY_INIT]
             if job.get("init") and replaced:
                 warnings.warn(f"{replaced[0]} has no effect, as init brings its own network", stacklevel=2)
             if sweep and (root := validated(job).out) is not None:

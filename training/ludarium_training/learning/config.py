@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -11,6 +11,8 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainValidator,
+    TypeAdapter,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -71,6 +73,18 @@ Schedule = Annotated[list[Amount], Field(min_length=2, max_length=2), _by_hand(_
 Text = Annotated[str, _by_hand(_text)]
 AgentName = Annotated[Text, AfterValidator(resolved)]
 """`heuristic-v0` is `heuristic`, before anything is seeded, compared or stored."""
+_AGENT_NAME = TypeAdapter[str](AgentName)
+DEFAULT_LEARNER = "ludarium_training.learners.ppo.Ppo"
+
+
+def _agent_names(value: Any, info: ValidationInfo) -> str | list[str]:
+    """One name, or a list of them. A union's errors would name its alternatives as if they were keys."""
+    if value == []:
+        raise ValueError("must name an agent")
+    strict = info.context != _BY_HAND
+    given = value if isinstance(value, list) else [value]
+    names = [_AGENT_NAME.validate_python(one, strict=strict, context=info.context) for one in given]
+    return names if isinstance(value, list) else names[0]
 
 
 class Part(BaseModel):
@@ -89,7 +103,7 @@ class GameConfig(Part):
     name: str
     num_players: Count | None = None
     variant: str | None = None
-    components: Annotated[dict[str, Any] | str | None, _by_hand(_text)] = None
+    components: Annotated[dict[str, Any] | str | list[Any] | None, _by_hand(_text)] = None
     reward: str = "win"
 
     def make(self) -> ludarium.Game:
@@ -127,6 +141,7 @@ class OpponentsConfig(Part):
     pool: Share
     pool_size: Count
     snapshot_every: Count
+    pool_per_game: bool = False
     random_kinds: list[str]
     random_share: Share
 
@@ -142,8 +157,13 @@ class OpponentsConfig(Part):
 
 
 class EvalConfig(Part):
-    against: AgentName
+    against: Annotated[str | list[str], PlainValidator(_agent_names)]
     games: Whole
+    nash_conv: bool = False
+
+    @property
+    def opponents(self) -> list[str]:
+        return [self.against] if isinstance(self.against, str) else self.against
 
 
 class Config(Part):
@@ -165,13 +185,25 @@ class Config(Part):
     bf16: bool
     progress: bool
     kernels: Literal["auto", "torch"] = "auto"
+    learner: dict[str, Any] = {"_target_": DEFAULT_LEARNER}
+    critic: Literal["own", "central"] = "own"
+    context: bool = False
+    average: Share = 0.0
+    workers: Count = 1
+
+
+Section = TypeVar("Section", bound=Part)
+
+
+def validated_part(model: type[Section], data: Mapping[str, Any], key: str = "") -> Section:
+    try:
+        return model.model_validate(dict(data), context=_BY_HAND)
+    except ValidationError as error:
+        raise ValueError(f"in the config, {key and f'{key}.'}{first_problem(error)}") from None
 
 
 def validated(data: Mapping[str, Any]) -> Config:
-    try:
-        return Config.model_validate(dict(data), context=_BY_HAND)
-    except ValidationError as error:
-        raise ValueError(f"in the config, {first_problem(error)}") from None
+    return validated_part(Config, data)
 
 
 def leaves(node: Any, key: str = "") -> Iterator[tuple[str, Any]]:

@@ -71,7 +71,7 @@ def as_meant(node: Any, key: str = "") -> Any:
     leading_zero = re.fullmatch(r"[-+]?0[0-9]+(_[0-9]+)*", spelling)
     if ":" in spelling or key.startswith(tuple(f"{name}." for name in (*PATH_KEYS, "opponents.others.agent"))):
         return spelling
-    if key.startswith("network."):  # its arguments have no schema
+    if key.startswith(("network.", "learner.")):  # their arguments have no schema
         return int(spelling) if leading_zero else _yaml_value(spelling)
     return spelling if leading_zero or re.fullmatch(THOUSANDS, spelling) else _yaml_value(spelling)
 

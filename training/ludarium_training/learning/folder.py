@@ -13,12 +13,14 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, model_validator
 
 from ludarium.core.formats import checked, read_stored
-from ludarium_training.checkpoints import RUN_FOLDER, NamedNetwork, checkpoints_of
+from ludarium_training.checkpoints import LARGEST_CONFIG, RUN_FOLDER, NamedNetwork, checkpoints_of
 from ludarium_training.files import PARTIAL, write_atomically
 from ludarium_training.learning.config import Config, differences
 from ludarium_training.learning.progress import CSV_FILE
 
 FORMAT, VERSION, RUN_FILE = "ludarium-run", 1, "run.json"
+INTERIM_FILE = "interim.txt"
+"""Marks a checkpoint that a resumed run passes again, as it goes on from the one before."""
 MAY_CHANGE = {
     "total_steps", "checkpoint_every", "eval", "out", "resume", "trust", "device", "threads", "kernels", "progress"
 }  # fmt: skip
@@ -51,7 +53,7 @@ def folder_of(config: Config) -> Path | None:
 def stored_config(run: Path | None) -> Config | None:
     if run is None or not (run / RUN_FILE).exists():
         return None
-    config = read_stored(run / RUN_FILE, _RunFile, FORMAT, VERSION).config
+    config = read_stored(run / RUN_FILE, _RunFile, FORMAT, VERSION, max_bytes=LARGEST_CONFIG).config
     checked(f"the network in {run / RUN_FILE}", config.network, NamedNetwork)
     if "kernels" not in config.model_fields_set:  # a run of 0.1.0 goes on with the rounding that it began with
         return config.model_copy(update={"kernels": "torch"})
@@ -79,7 +81,8 @@ def check_free(run: Path, config: Config) -> None:
 
 
 def latest_checkpoint(run: Path) -> Path | None:
-    return next(reversed(checkpoints_of(run)), None)
+    """Of those that a run may resume from."""
+    return next((folder for folder in reversed(checkpoints_of(run)) if not (folder / INTERIM_FILE).exists()), None)
 
 
 def _locked(run: Path) -> contextlib.AbstractContextManager[object]:

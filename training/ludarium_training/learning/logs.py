@@ -5,7 +5,7 @@ from pathlib import Path
 from torch.utils.tensorboard.writer import SummaryWriter
 from tqdm import tqdm
 
-from ludarium_training.learning.progress import COLUMNS, ProgressFile
+from ludarium_training.learning.progress import ProgressFile
 
 TENSORBOARD_FOLDER = "tensorboard"
 
@@ -20,7 +20,6 @@ class Logs:
         )
 
     def write(self, steps: int, values: dict[str, float]) -> None:
-        values = {name: values[name] for name in COLUMNS if name in values}
         self._file.add({"steps": str(steps), **{name: f"{value:.6g}" for name, value in values.items()}})
         for name, value in values.items():
             self._board.add_scalar(name, value, steps)

@@ -1,6 +1,7 @@
 """A command line's KEY=VALUE, in the terms that Hydra needs."""
 
 import contextlib
+import os
 import re
 from collections.abc import Sequence
 
@@ -13,6 +14,11 @@ from ludarium.core.wording import unknown
 from ludarium_training.learning.config import THOUSANDS
 from ludarium_training.learning.config_files import HEADER, PATH_KEYS, ConfigFolder
 
+_LIST_KEYS = ("game.components", "eval.against")
+_PLAIN_LIST = re.compile(r"""\[([^]['"{}]+)\]""")
+_LISTS = ("[]", "['", '["', "[{")
+"""How a list begins once its names have quotes. A path may begin with a bracket too."""
+
 
 def key_of(override: str) -> str:
     return override.partition("=")[0].lstrip("+~")
@@ -22,16 +28,23 @@ def _quoted(value: str) -> str:
     return str(QuotedString(value, Quote.single).with_quotes())
 
 
+def _items_quoted(found: re.Match[str]) -> str:
+    return f"[{','.join(_quoted(item.strip()) for item in found[1].split(','))}]"
+
+
 def _parsed(text: str, sweep: bool) -> Override:
     """Hydra's grammar wants quotes round accents, spaces and backslashes. This adds them."""
     written_key, equals, value = text.partition("=")
     key = key_of(text)
     if not equals and not text.startswith("~"):
         raise ValueError(f"{text!r} is not an override; write KEY=VALUE, such as game=alea")
-    if not key.startswith("network"):  # quotes leave 500.000 to the schema, which knows whether it is a count
+    if not key.startswith(("network", "learner")):  # quotes leave 500.000 to the schema, which knows if it is a count
         text = re.sub(rf"(?<=[=,:\[ ])({THOUSANDS})(?=[,\]}} ]|$)", r"'\1'", text)
+    if key in _LIST_KEYS and re.fullmatch(r"\[.*\]", value) and not os.path.exists(value):
+        value = _PLAIN_LIST.sub(_items_quoted, value)
+        text = f"{written_key}={value}"
     parts = value.split(",") if sweep and key != "out" else [value]
-    is_path = key in PATH_KEYS and value not in ("", "null") and value[0] not in "'\"{"
+    is_path = key in PATH_KEYS and value not in ("", "null") and value[0] not in "'\"{" and value[:2] not in _LISTS
     for spelling in ([] if is_path else [text]) + [f"{written_key}={','.join(map(_quoted, parts))}"]:
         with contextlib.suppress(OverrideParseException):
             return OverridesParser.create().parse_overrides([spelling])[0]

@@ -27,7 +27,7 @@ Gradients = dict[str, NDArray[Any]]
 
 def fastest_judge(network: Network, bf16: bool, *, compiled: bool = True) -> Judge:
     """A subclass of `PoolingScorer` may compute something else, so it is run as it is written."""
-    if compiled and type(network) is PoolingScorer and network.num_features and not (bf16 or CHECKED):
+    if compiled and type(network) is PoolingScorer and not (bf16 or CHECKED):
         layers = [one for one in network.modules() if isinstance(one, torch.nn.Linear) and one is not network.value]
         fits = all(layer.out_features and layer.out_features % LANES == 0 for layer in layers)
         if fits and network.reader.is_cpu and network.reader.dtype == torch.float32 and torch.get_num_threads() == 1:
@@ -54,8 +54,8 @@ def _back_through_layer(of_outputs: Floats, weights: Floats, inputs: Floats) -> 
     return out
 
 
-def _of_weights(inputs: Floats, of_outputs: Floats, width: int | None = None) -> Floats:
-    """[inputs, outputs], for the first `width` inputs."""
+def _of_weights(inputs: Floats, of_outputs: Floats, width: int = 0) -> Floats:
+    """[inputs, outputs], for all inputs or the first `width`."""
     out = np.zeros((width or inputs.shape[1], of_outputs.shape[1]), np.float32)
     loops.add_weights_gradient(inputs, of_outputs, out)
     return out
@@ -101,9 +101,10 @@ class FusedJudge(Judge):
         blocks = [np.arange(span.start, span.stop).reshape(shape) for span, shape in network.member_spans]
         members = np.concatenate([*blocks, blocks[0][..., :1]], axis=2) if blocks else np.zeros((0, 0, 0), np.int64)
         self._sets, self._set_size, self._member_width = members.shape
-        self._digest_width = self._weights["trunk.0.weight"].shape[1]
-        means = (network.slots - 1) * network.num_features
-        self._room = slice(len(network.columns), self._digest_width - means)
+        own_inputs = self._weights["trunk.0.weight"].shape[1]
+        self._digest_width = own_inputs + network.context_width
+        self._context = slice(own_inputs, self._digest_width)
+        self._room = slice(len(network.columns), own_inputs - (network.slots - 1) * network.num_features)
         self._sources = np.concatenate([network.columns.numpy(), members.ravel()])
         self._targets = np.concatenate([np.arange(self._room.start), self._digest_width + np.arange(members.size)])
         self._width = self._digest_width + members.size
@@ -112,6 +113,8 @@ class FusedJudge(Judge):
         observation, row, action, features = (tensor.numpy() for tensor in decisions)
         out = np.zeros((len(observation), self._width), np.float32)
         loops.gather(observation, self._sources, self._targets, out)
+        if self.network.context_width:
+            out[:, self._context] = observation[:, -self.network.context_width :]
         if self.network.slots > 1:
             counts = np.zeros((len(out), self.network.slots), np.float32)
             loops.add_means(features, row, self._slot_of.take(action), counts, self._room.stop, out)
@@ -127,7 +130,10 @@ class FusedJudge(Judge):
 
     def _linear(self, name: str) -> tuple[Floats, Floats]:
         """A layer's weights, as [inputs, outputs], and its bias."""
-        return self._weights[f"{name}.weight"].T, self._weights[f"{name}.bias"]
+        weights = self._weights[f"{name}.weight"]
+        if f"{name}.context_weight" in self._weights:
+            weights = np.hstack([weights, self._weights[f"{name}.context_weight"]])
+        return weights.T, self._weights[f"{name}.bias"]
 
     def _through(self, names: list[str], inputs: Floats) -> list[Floats]:
         activations = [inputs]
@@ -184,13 +190,16 @@ class FusedJudge(Judge):
         both = np.vstack([weights["context.weight"], weights["value.weight"]])
         gradient = _back_through_layer(np.column_stack([of_contexts, of_values]), both, summary)
         gradient = self._back_through(self._trunk[1:], trace.trunk[1:], gradient, found)
-        self._note_layer("trunk.0", trace.trunk[0], gradient, found)
+        self._note_layer("trunk.0", trace.trunk[0], gradient, found, self._digest_width)
+        found["trunk.0.weight"], found["trunk.0.context_weight"] = np.hsplit(
+            found["trunk.0.weight"], [self._context.start]
+        )
         if self._sets:
             self._back_through_encoder(trace, gradient, found)
         return [torch.from_numpy(np.ascontiguousarray(found[name], np.float32)) for name in weights]
 
-    def _note_layer(self, name: str, inputs: Floats, of_outputs: Floats, found: Gradients) -> None:
-        found[f"{name}.weight"] = _of_weights(inputs, of_outputs, self._weights[f"{name}.weight"].shape[1]).T
+    def _note_layer(self, name: str, inputs: Floats, of_outputs: Floats, found: Gradients, width: int = 0) -> None:
+        found[f"{name}.weight"] = _of_weights(inputs, of_outputs, width).T
         found[f"{name}.bias"] = _sums(of_outputs, np.zeros(len(inputs), np.int64), 1)[0]
 
     def _back_through(self, names: list[str], activations: list[Floats], gradient: Floats, found: Gradients) -> Floats:

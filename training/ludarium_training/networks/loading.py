@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import safetensors.torch
 import torch
@@ -16,27 +16,47 @@ from ludarium.core.registry import imported
 from ludarium.core.wording import shown
 from ludarium_training import checkpoints
 from ludarium_training.networks.base import Network
+from ludarium_training.networks.inputs import WithContext
 
 OUR_NETWORKS = re.compile(r"ludarium_training\.(ppo|networks)\.\w+\.[A-Z]\w*")
 
 Tensors = dict[str, torch.Tensor]
+Made = TypeVar("Made")
 
 
-def build_network(spec: dict[str, Any], game: ludarium.Game, action_features: bool) -> Network:
-    """The network that a config's `network` section describes. This imports its `_target_`."""
-    arguments = dict(spec)
-    module, _, name = str(arguments.pop("_target_", "")).rpartition(".")
+def class_named(section: str, spec: Mapping[str, Any], base: type[Made]) -> type[Made]:
+    """Imports the `_target_` of a config's section."""
+    module, _, name = str(spec.get("_target_", "")).rpartition(".")
     if not module:
-        raise ValueError(f"network._target_ must be a class, as module.Class, not {shown(spec.get('_target_'))}")
+        raise ValueError(f"{section}._target_ must be a class, as module.Class, not {shown(spec.get('_target_'))}")
     kind = imported(f"{module}:{name}")
-    if not isinstance(kind, type) or not issubclass(kind, Network):
-        raise ValueError(f"network._target_ {module}.{name} is not a subclass of ludarium_training.Network")
-    features = len(game.action_feature_names) if action_features else 0
+    if not isinstance(kind, type) or not issubclass(kind, base):
+        raise ValueError(f"{section}._target_ {module}.{name} is not a subclass of ludarium_training.{base.__name__}")
+    return kind
+
+
+def built(kind: type[Made], spec: Mapping[str, Any], *first: Any) -> Made:
+    """An instance, given `first` and then the section's other keys as keywords."""
+    arguments = {key: value for key, value in spec.items() if key != "_target_"}
     try:
-        return kind(game, features, **arguments)
+        return kind(*first, **arguments)
     except (TypeError, RuntimeError, ZeroDivisionError) as error:
-        keys = ", ".join(list(inspect.signature(kind).parameters)[2:]) or "none"
-        raise ValueError(f"{name} cannot be built from {shown(arguments)}: {error} (its keys: {keys})") from None
+        keys = ", ".join(list(inspect.signature(kind).parameters)[len(first) :]) or "none"
+        problem = f"{kind.__name__} cannot be built from {shown(arguments)}: {error} (its keys: {keys})"
+        raise ValueError(problem) from None
+
+
+def build_network(spec: dict[str, Any], game: ludarium.Game, action_features: bool, context: bool = False) -> Network:
+    """The network that a config's `network` section describes. This imports its `_target_`."""
+    kind = class_named("network", spec, Network)
+    if context and not game.context_size:
+        raise ValueError(f"{game.id} has no context, so context=true cannot be obeyed")
+    if kind.reads_context and not context:
+        raise ValueError(f"{kind.__name__} reads the context, so it needs context=true")
+    seen = WithContext(game) if context and not kind.reads_context else game
+    network = built(kind, spec, seen, len(game.action_feature_names) if action_features else 0)
+    network.reads_context = context
+    return network
 
 
 def read_tensors(path: Path, sha256: str) -> Tensors:
@@ -44,6 +64,10 @@ def read_tensors(path: Path, sha256: str) -> Tensors:
         return safetensors.torch.load(checkpoints.read_verified(path, sha256))
     except SafetensorError as error:
         raise ValueError(f"{path} is not a safetensors file: {error}") from None
+
+
+def serialized(tensors: Mapping[str, torch.Tensor]) -> bytes:
+    return safetensors.torch.save({name: one.detach().cpu().clone().contiguous() for name, one in tensors.items()})
 
 
 def first_not_finite(tensors: Mapping[str, torch.Tensor]) -> str | None:
@@ -83,7 +107,7 @@ def load_network(folder: Path, game: ludarium.Game, *, trust: bool) -> Network:
         # First without memory, so that a stranger's file cannot ask for more than its weights take.
         for device in ("cpu",) if trust else ("meta", "cpu"):
             with torch.device(device):
-                network = build_network(info.network, game, info.action_features)
+                network = build_network(info.network, game, info.action_features, info.context_size > 0)
             _check_fit(network, weights, folder)
     load_weights(network, weights, folder)
     return network.eval()

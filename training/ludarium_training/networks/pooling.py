@@ -8,6 +8,7 @@ from torch import Tensor
 
 from ludarium import Game
 from ludarium_training.networks.base import Decisions
+from ludarium_training.networks.inputs import context_width
 from ludarium_training.networks.scorers import Scorer, check_names, layers
 
 
@@ -16,7 +17,7 @@ class PoolingScorer(Scorer):
 
     The digest has three parts: the blocks named in `blocks`, as they are; for each set, the sum over its members of one
     shared layer, which reads a member's entries in all of the `members` blocks, each of shape [sets, members, entries];
-    and for each kind of action in `kinds`, the mean features of its legal actions.
+    and for each kind of action in `kinds`, the mean features of its legal actions. Any context follows.
     """
 
     columns: Tensor
@@ -51,8 +52,9 @@ class PoolingScorer(Scorer):
         slots = [list(kinds).index(kind) if kind in kinds else len(kinds) for kind in game.action_layout]
         self.register_buffer("slot_of", torch.tensor(slots)[self.kind_of], persistent=False)
         sets = shapes[0][0] if shapes else 0
-        width = len(columns) + sets * encoder + len(kinds) * features
-        self.trunk = layers([width, *hidden])
+        self.context_width = context_width(game)
+        width = len(columns) + sets * encoder + len(kinds) * features + self.context_width
+        self.trunk = layers([width, *hidden], self.context_width)
 
     def _sets(self, observation: Tensor) -> Tensor:
         members = torch.cat([observation[:, span].view(-1, *shape) for span, shape in self.member_spans], dim=3)
@@ -71,4 +73,5 @@ class PoolingScorer(Scorer):
         parts = [decisions.observation.index_select(1, self.columns)]
         parts += [self._sets(decisions.observation)] if self.member_spans else []
         parts += [self._mean_features(decisions)] if self.slots > 1 else []
+        parts += [decisions.observation[:, -self.context_width :]] if self.context_width else []
         return torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]

@@ -10,19 +10,32 @@ from ludarium import Game
 from ludarium.core.wording import unknown
 from ludarium_training.networks.base import Decisions, Network
 from ludarium_training.networks.distribution import log_softmax, sum_by_row
+from ludarium_training.networks.inputs import context_width
 
 SHARPNESS_GAIN, VALUE_GAIN = 4.0, 0.2
 """The optimiser moves all weights at one pace. These make the sharpness move faster, and the value more finely."""
 
 
-def layers(sizes: Sequence[int]) -> nn.Sequential:
-    """Linear layers between these sizes, each followed by a ReLU."""
-    return nn.Sequential(*(part for a, b in pairwise(sizes) for part in (linear(a, b), nn.ReLU(inplace=True))))
+class ContextLinear(nn.Linear):
+    """A layer whose inputs end in the context. Those have weights of their own, which the optimiser treats apart."""
+
+    def __init__(self, inputs: int, outputs: int, context: int) -> None:
+        super().__init__(inputs - context, outputs)
+        self.context_weight = nn.Parameter(torch.zeros(outputs, context))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return nn.functional.linear(inputs, torch.cat([self.weight, self.context_weight], dim=1), self.bias)
 
 
-def linear(inputs: int, outputs: int, gain: float = 2**0.5) -> nn.Linear:
-    layer = nn.Linear(inputs, outputs)
-    nn.init.normal_(layer.weight, std=gain / inputs**0.5)
+def layers(sizes: Sequence[int], context: int = 0) -> nn.Sequential:
+    """Linear layers between these sizes, each followed by a ReLU. The last `context` inputs are the context."""
+    linears = [linear(a, b, context=0 if index else context) for index, (a, b) in enumerate(pairwise(sizes))]
+    return nn.Sequential(*(part for layer in linears for part in (layer, nn.ReLU(inplace=True))))
+
+
+def linear(inputs: int, outputs: int, gain: float = 2**0.5, context: int = 0) -> nn.Linear:
+    layer = ContextLinear(inputs, outputs, context) if context else nn.Linear(inputs, outputs)
+    nn.init.normal_(layer.weight, std=gain / layer.in_features**0.5)
     nn.init.zeros_(layer.bias)
     return layer
 
@@ -61,7 +74,7 @@ class Scorer(Network):
     ) -> None:
         super().__init__(game, features)
         check_names(named, "kind of action", game.action_layout)
-        self.trunk = layers([game.observation_size, *hidden])
+        self.trunk = layers([game.observation_size, *hidden], context_width(game))
         width = [game.observation_size, *hidden][-1]
         kinds = len(game.action_layout)
         self.value = linear(width, 1, 0.1)

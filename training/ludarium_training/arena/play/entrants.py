@@ -12,18 +12,26 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import ludarium
 from ludarium import Agent, Game
 from ludarium.agents.lookup import BUILT_IN, built_in_agent, is_built_in, path_named, split_label
 from ludarium.core.game import engine_of
-from ludarium.core.wording import shown
-from ludarium_training.checkpoints import PRETRAINED, CheckpointInfo, find_checkpoint, read_info, shipped_checkpoint
+from ludarium.core.wording import shown, unknown
+from ludarium_training.checkpoints import (
+    PRETRAINED,
+    CheckpointInfo,
+    find_checkpoint,
+    opponents_stated,
+    read_info,
+    shipped_checkpoint,
+)
 
 Given = str | os.PathLike[str] | Agent
 """An agent's name, or a live agent."""
 
+TRACKS = ("plain", "assisted")
 ID_SCHEME = "0.1.0"
 """Part of a named agent's id. It never follows the package's version, or every stored game would be played again."""
 FROZEN_MODULES = {"ludarium.games.aleph.foils": "f63c3318bbb8689cc199542722aed0195b03aedac92cbea0fc9a63f9aae36141"}
@@ -53,6 +61,25 @@ def _made(source: str | Path, game: Game, seed: int, greedy: bool, trust: bool) 
     return ludarium.agent(source, game, seed, greedy=greedy, trust=trust)
 
 
+class Training(NamedTuple):
+    """`None` is unknown."""
+
+    track: str | None = None
+    trained_against: list[str] | None = None
+
+
+_UNSTATED = Training()
+
+
+def _stated_by(agent: object) -> Training:
+    """From the agent's attributes of those names. One with another kind of `track` means something else by it."""
+    track = getattr(agent, "track", None)
+    if isinstance(track, str) and track not in TRACKS:
+        warnings.warn(f"{unknown('track', track, TRACKS)}, so {type(agent).__name__}'s is unknown", stacklevel=2)
+    opponents = opponents_stated(getattr(agent, "trained_against", None))
+    return Training(track if isinstance(track, str) and track in TRACKS else None, opponents)
+
+
 @dataclass(frozen=True)
 class Entrant:
     """One agent of a match or a tournament."""
@@ -73,6 +100,8 @@ class Entrant:
     """Equal for the checkpoints of one training run."""
     working_folder: str | None = None
     """Where its code moved to when it was first made, as some modules do to find their files."""
+    stated: Training = _UNSTATED
+    """What an agent that is no checkpoint says of its training."""
 
     @property
     def id(self) -> str:
@@ -96,18 +125,20 @@ class Entrant:
             return _made(self.source, game, seed, self.greedy, self.trust)
 
     def about(self) -> dict[str, Any]:
-        """What a result records of it. Only a checkpoint says how it was trained, so the rest have `None` there."""
+        """What a result records of it, with `None` for what is not known."""
         info, source = self.info, self.source
+        track, met = Training(TRACKS[info.action_features], info.trained_against) if info else self.stated
+        of_a_run = info if info and info.config else None
         if isinstance(source, Path) and source.is_relative_to(Path.cwd()):
             source = source.relative_to(Path.cwd())  # a report is published, and need not show the user's home
         return {
             "agent": str(source) if self.is_named else f"live {type(source).__qualname__}",
-            "track": info and ("assisted" if info.action_features else "plain"),
-            "trained_against": info and info.trained_against,
-            "trained_against_heuristic": info and any(split_label(n)[1] == "heuristic" for n in info.trained_against),
+            "track": track,
+            "trained_against": met,
+            "trained_against_heuristic": None if met is None else any(split_label(n)[1] == "heuristic" for n in met),
             "greedy": info and self.greedy,
-            "steps": info and info.steps,
-            "training_seed": info and info.seed,
+            "steps": of_a_run and of_a_run.steps,
+            "training_seed": of_a_run and of_a_run.seed,
             "weights_sha256": info and info.weights_sha256,
         }
 
@@ -138,7 +169,7 @@ def enter(given: Given, game: Game, *, greedy: bool, trust: bool, label: str | N
         if isinstance(given, type) or not isinstance(given, Agent):
             raise ValueError(f"an agent is a name, a path or an object with an act(view) method, not {shown(given)}")
         label = label or type(given).__name__
-        return Entrant(label, given, f"live:{label}", secrets.token_hex(16))
+        return Entrant(label, given, f"live:{label}", secrets.token_hex(16), stated=_stated_by(given))
     own_label, name = split_label(given)
     path = path_named(name if isinstance(given, str) else Path(name))
     if path is None and not isinstance(given, str):
@@ -153,9 +184,10 @@ def pinned(
     """A name that is no path, or a checkpoint's own folder. The agent is checked by making it once."""
     label = label or str(source)
     home = moved_to = os.getcwd()
+    made = None
     with working_in(None):
         try:
-            _made(source, game, 0, greedy, trust)
+            made = _made(source, game, 0, greedy, trust)
         except (ValueError, OSError, ImportError) as error:
             if isinstance(source, str) and source not in str(error):
                 error.add_note(f"(while making agent {printable(label)})")
@@ -169,7 +201,9 @@ def pinned(
     if isinstance(source, str) and source != PRETRAINED:
         fingerprint = digest(source, ID_SCHEME, _code_hashes(source, game))
         own_folder = None if moved_to == home else moved_to
-        return Entrant(label, source, source, fingerprint, greedy, trust, working_folder=own_folder)
+        return Entrant(
+            label, source, source, fingerprint, greedy, trust, working_folder=own_folder, stated=_stated_by(made)
+        )
     info = read_info(source if isinstance(source, Path) else shipped_checkpoint(game))
     key = f"checkpoint:{info.weights_sha256}"
     source = source.absolute() if isinstance(source, Path) else source

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ludarium import Game
 from ludarium.agents.lookup import path_named, split_label
@@ -14,6 +14,7 @@ from ludarium.core.checks import whole_number
 from ludarium.core.wording import shown
 from ludarium_training.arena.play.entrants import Entrant, Given, digest, enter, printable, told_apart
 from ludarium_training.checkpoints import RUN_FOLDER, CheckpointInfo, checkpoints_of, read_info
+from ludarium_training.learning.config import Config
 
 Agents = Iterable[Given] | Mapping[str, Given]
 
@@ -99,18 +100,28 @@ def _latest_of_its_run(source: object, info: CheckpointInfo) -> CheckpointInfo |
     return None
 
 
+def _method(config: dict[str, Any]) -> dict[str, Any]:
+    """The settings that make a method. Keys that an earlier release lacked get their defaults."""
+    with contextlib.suppress(ValueError):
+        config = Config.model_validate({"out": None, "resume": False, "progress": False} | config).model_dump()
+    return {key: value for key, value in config.items() if key not in (*_NOT_THE_METHOD, _LENGTH)}
+
+
 def _recipes(entrants: Sequence[Entrant]) -> dict[str, tuple[str, int]]:
     """By a checkpoint's key: what is equal for those that were trained alike but for the seed, and its seed.
 
-    A checkpoint that was copied out of its run is taken to be of the longest run with its settings and seed.
+    One that was copied out of its run is taken to be of the longest run with its settings and seed. One from a user's
+    own loop has none.
     """
     found, longest = {}, defaultdict[tuple[str, int], int](int)
     for entrant in entrants:
-        if entrant.info is not None:
+        if entrant.info is not None and entrant.info.config:
             latest = _latest_of_its_run(entrant.source, entrant.info)
             info = latest or entrant.info
-            config = {key: value for key, value in info.config.items() if key not in (*_NOT_THE_METHOD, _LENGTH)}
-            settings, length = digest(config, info.network, info.components_hash), info.config.get(_LENGTH)
+            settings, length = (
+                digest(_method(info.config), info.network, info.components_hash),
+                info.config.get(_LENGTH),
+            )
             length = length if isinstance(length, int) else 0
             longest[settings, info.seed] = max(longest[settings, info.seed], length)
             found[entrant.key] = settings, info.seed, length if latest else None

@@ -36,15 +36,17 @@ def elo_range(result: Rating | Difference | Method) -> str:
 
 
 def training(about: Mapping[str, Any]) -> str:
-    """What a reader must know to judge a checkpoint's result. For other agents, nothing."""
-    if about["track"] is None:
+    """What a reader must know to judge an agent's result. For one that says nothing of its training, nothing."""
+    if about["track"] is None and about["trained_against"] is None:
         return ""
     met = "not trained against heuristic"
-    if about["trained_against_heuristic"]:
+    if about["trained_against"] is None:
+        met = "opponents in training unknown"
+    elif about["trained_against_heuristic"]:
         met = "trained against heuristic"
     elif set(about["trained_against"]) - {"random"}:
         met = "trained against other agents"  # which may be the heuristic in all but name
-    return f"{about['track']}, {met}" + (", greedy" if about["greedy"] else "")
+    return f"{about['track'] or 'unknown track'}, {met}" + (", greedy" if about["greedy"] else "")
 
 
 def table_text(setting: Mapping[str, Any]) -> str:

@@ -29,7 +29,8 @@ def evaluation_text(result: Match) -> str:
     ]
     for label, about in result.agents.items():
         if training := sheets.training(about):
-            lines.append(f"  {printable(label)}: {about['steps']:,} steps, {training}")
+            steps = "" if about["steps"] is None else f"{about['steps']:,} steps, "
+            lines.append(f"  {printable(label)}: {steps}{training}")
     return "\n".join(lines + [f"  {line}" for line in sheets.replies(result.agents)])
 
 

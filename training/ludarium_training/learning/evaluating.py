@@ -1,0 +1,34 @@
+"""How a run measures its agent at each checkpoint."""
+
+import ludarium
+from ludarium.core.stream import derive
+from ludarium_training.arena import evaluate
+from ludarium_training.learning.progress import evaluation_columns
+from ludarium_training.learning.trainer import Trainer
+from ludarium_training.networks.agent import NetworkAgent
+
+
+def check_evaluation(trainer: Trainer) -> None:
+    """Raises now what would otherwise fail at the first checkpoint."""
+    config = trainer.config
+    columns = evaluation_columns(config.eval.opponents)
+    if len(set(columns)) < len(columns):
+        raise ValueError("two agents of eval.against would share their columns; give each a label, as in LABEL=AGENT")
+    for name in config.eval.opponents if config.eval.games else ():
+        ludarium.agent(name, trainer.game, 0, trust=config.trust)
+
+
+def evaluation(trainer: Trainer) -> dict[str, float]:
+    """By column. All opponents meet the same deals."""
+    config, game = trainer.config, trainer.game
+    logged: dict[str, float] = {}
+    seed = derive(config.seed, "evaluation in training", trainer.updates)
+    opponents = config.eval.opponents if config.eval.games else []
+    for name, prefix in zip(opponents, evaluation_columns(opponents), strict=False):
+        against = ludarium.agent(name, game, derive(seed, "opponent"), trust=config.trust)
+        result = evaluate(game, NetworkAgent(trainer.playing, seed), against, config.eval.games, seed)
+        figures = result.win_share, *result.interval, result.mean_score
+        logged |= {
+            prefix + key: value for key, value in zip(("win_share", "low", "high", "mean_score"), figures, strict=True)
+        }
+    return logged
