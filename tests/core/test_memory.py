@@ -123,3 +123,13 @@ def test_so_do_the_vector_envs(kind):
             told += (infos["final_info"] if ended[0] and kind == "SameStep" else infos)["events"][0].tolist()
     *_, end = games.replay(0, last_ended=True).states()
     assert told == as_values(end.game, end.events(1))
+
+
+def test_no_byte_of_a_determinizations_log_depends_on_a_secret():
+    one, other = (ludarium.game("aleph").new_state(0, record=True) for _ in range(2))
+    reader = 1 - one.seat
+    for state, pick in ((one, 0), (other, -1)):
+        while state.seat != reader:
+            state.step(state.legal_actions()[pick])
+    assert len(positions_of(one).log(0)) != len(positions_of(other).log(0))
+    assert len({pickle.dumps(positions_of(state.determinize(reader, 0)).logs) for state in (one, other)}) == 1

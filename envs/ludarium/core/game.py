@@ -223,7 +223,7 @@ class State:
         positions = twin._positions
         seat = positions.engine.checked_seat(seat)
         if positions.logs is not None:
-            positions.logs.load(FIRST, positions.logs, FIRST, _SEATS[seat])
+            positions.logs = positions.logs.known_to(seat)
         positions.redraw_first(OVER if twin.is_over else seat, derive(seed, "determinize"))
         return twin
 

@@ -119,6 +119,13 @@ class Logs:
         room = self.heads[row, LENGTH] + SPARE_ROOM
         return Logs(duplicate(self.entries[row, :room])[None], self.heads[row : row + 1].copy())
 
+    def known_to(self, seat: int) -> "Logs":
+        """The first row as a seat saw it. Not even its size or its spare room tells of anything else."""
+        known, first = Logs.blank(1), np.zeros(1, np.int64)
+        known.load(first, self, first, np.array([seat]))
+        (exact := Logs.blank(1)).load(first, known, first)
+        return exact
+
     def __getstate__(self) -> tuple[bytes, Numbers]:
         return self.entries.tobytes(), self.heads.copy()
 

@@ -228,9 +228,10 @@ class Positions:
     def _move(self, loop: Callable[..., None], rows: Rows, mode: int, values: Numbers) -> None:
         self.moves += 1
         logs = UNRECORDED if self.logs is None else (self.logs.entries, self.logs.heads)
-        loop(self.records, self.engine.boxes, rows, mode, values, *logs, self.masks, self.seats)
-        if self.logs is not None:
-            for move in self.logs.moves_put_off(rows):
+        try:
+            loop(self.records, self.engine.boxes, rows, mode, values, *logs, self.masks, self.seats)
+        finally:  # Ctrl-C is heard just as the loop returns
+            for move in self.logs.moves_put_off(rows) if self.logs else ():
                 self._move(loop, *move)
 
     # Readings. Each gives new arrays, with an entry for each of `rows`.
