@@ -69,6 +69,7 @@ nav:
   - Agents and results:
       - training.md
       - evaluation.md
+      - language-models.md
       - benchmark.md
       - checkpoints.md
       - search.md

@@ -104,7 +104,7 @@ def test_nor_does_it_after_an_evaluation_has_stored_games_among_them(duel, tmp_p
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        ("PRAGMA user_version = 2", "format version 2, and this release reads up to 1"),
+        ("PRAGMA user_version = 3", "format version 3, and this release reads up to 2"),
         ("PRAGMA application_id = 5", "is not a file of stored games"),
         ("DELETE FROM games WHERE number = 0", "is damaged: a chunk has 1 of its 2 games"),
         ("DELETE FROM games", "a chunk has 0 of its 2 games"),

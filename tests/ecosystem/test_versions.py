@@ -10,7 +10,7 @@ from ecosystem.python_environments import PYPROJECT, PYTHONS, ROOT, install, new
 
 PROJECT = PYPROJECT["project"]
 EXTRAS = PROJECT["optional-dependencies"]
-TRIED = ("train", "play")
+TRIED = ("train", "play", "chat")
 """The other extras allow nothing older than the versions that `make` installs."""
 GIGABYTES = 12
 """Each environment has a torch of its own, which on Linux brings CUDA's libraries. Pip keeps the downloads too."""
@@ -24,10 +24,11 @@ TESTS = [
     "tests/ecosystem/test_vector.py",
     "tests/formats",
     "tests/render",
+    "tests/text/test_chat.py",
     "tests/training",
     "tests/web/test_server.py",
 ]
-CHOSEN = "aleph or playthroughs or plays_as_it_did or gif or test_configs or without_locks"
+CHOSEN = "aleph or playthroughs or plays_as_it_did or gif or test_configs or without_locks or test_chat"
 """Of those, by name: one game through every interface, and the rules, features and heuristic of all."""
 SEARCH = "tests/search/test_search_games.py::test_seeded_games_are_as_recorded"
 COMMANDS = [

@@ -16,7 +16,8 @@ import yaml
 import ludarium
 import ludarium_training
 from ludarium.render import Replay
-from ludarium_training import benchmarking
+from ludarium.text.models import Model, Reply, Tokens
+from ludarium_training import benchmarking, cli
 
 HERE = Path(__file__).parent
 SHORTER = {"alea": {"rounds": {2: 1}}, "cetatea": {"rounds": 1}, "aleph": {"turn_limit": 3}}
@@ -105,6 +106,22 @@ def _results(game, scratch):
     _write("exploitation.json", exploitation.as_dict())
 
 
+class _Counted(Model):
+    def reply(self, _rules, question):
+        return Reply(question.partition("## Legal moves\n\n")[2].splitlines()[0], tokens=Tokens(3, 2, 1))
+
+
+def counted(game, seed):
+    """A text agent that knows its tokens, as a chat agent does."""
+    return ludarium.TextAgent(game, _Counted(), seed)
+
+
+def _conversation():
+    game = ludarium.game("alea", num_players=2, components="components/alea.yaml")
+    ludarium_training.evaluate(game, f"{__name__}:counted", "random", games=2, out="conversation")
+    cli.main(["replay", "conversation", "--number", "0", "--save", "conversation/replay.json"])
+
+
 def _authors_files(game):
     constants = json.loads(game._engine.definition.bot.constants.read_text(encoding="utf-8"))
     _write("authoring/constants.json", {"version": 1, "2": constants["2"]})
@@ -122,6 +139,7 @@ def main():
             _write("expected.json", {"components": _games(), "runs": _runs()})
             _results(game := ludarium.game("alea", num_players=2), Path(name))
             _authors_files(game)
+            _conversation()
         shutil.copytree(draft, folder)
 
 

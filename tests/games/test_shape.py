@@ -28,6 +28,7 @@ FILES = (
     "search/traits.py",
     "search/evaluation.json",
     "show/text.py",
+    "show/rules.py",
     "show/picture.py",
 )
 FOR_PICTURES = ("ludarium.render", "ludarium.render.palette", "ludarium.render.pieces")

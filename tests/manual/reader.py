@@ -22,6 +22,7 @@ PROSE = ("text", "latex", "bibtex")
 
 NOT_RUN = {
     r"pip install ": "it needs a package index; its extras must exist",
+    r"export |ludarium .* chat@": "it needs a chat server; tests/text starts its own",
     r"make ": "it installs packages; its target must exist",
     r"python (?!-c )": "a script takes minutes, or rewrites the repository; it must exist",
     r"torchrun ": "it needs other machines; tests/training/test_workers.py starts two nodes on loopback",

@@ -28,7 +28,6 @@ def names_every_example(reader):
 def draws_what_it_says(reader):
     assert {path.name for path in Path().iterdir()} >= {"alea.svg", "alea.png", "game.json", "game.gif"}
     assert reader.names["frame"].shape[1:] == (1072, 3)
-    assert reader.names["env"].illegal_replies == [0, 0]
 
     game = ludarium.Game(dataclasses.replace(auction.DEFINITION, picture="my_module:AuctionPainter"))
     state = game.new_state(0)
@@ -37,8 +36,13 @@ def draws_what_it_says(reader):
     assert Replay.load("auction.json", "auction:DEFINITION").actions == ["bid 2"]
 
 
+def plays_to_the_end(reader):
+    assert reader.names["env"].is_over and "=== the reply" in reader.output.getvalue()
+
+
 AFTERWARDS = {
     "docs/evaluation.md": names_every_key_and_file,
+    "docs/language-models.md": plays_to_the_end,
     "docs/libraries.md": names_every_example,
     "docs/watching.md": draws_what_it_says,
 }

@@ -10,7 +10,7 @@ from manual.pages import PAGES, ROOT, blocks, text_of
 from public import surface
 
 LAYERS = ("core", "authoring", "render", "games", "agents", "adapters", "text", "conformance", "web")
-"""Each may import those before it. The look-up of agents also knows the text agent, whose names it reads."""
+"""Each may import those before it. The look-up of agents also knows the text agents, whose names it reads."""
 
 
 def imports(source):
@@ -44,7 +44,7 @@ def test_a_layer_imports_none_above_it(layer):
     above += ["ludarium_training", "torch", "stable_baselines3", "sb3_contrib", "hydra"]
     files = [*ROOT.glob(f"envs/ludarium/{layer}/**/*.py"), *ROOT.glob(f"envs/ludarium/{layer}.py")]
     found = {name for file in files for name in imports(file.read_text(encoding="utf-8"))}
-    found.discard("ludarium.text.agent.TextAgent" if layer == "agents" else "")
+    found -= {"ludarium.text.agent.TextAgent", "ludarium.text.chat"} if layer == "agents" else set()
     assert found and [name for name in found if name.startswith(tuple(above))] == []
 
 

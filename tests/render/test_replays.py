@@ -9,6 +9,7 @@ from PIL import Image
 import ludarium
 from ludarium.games.alea.show.text import AleaNarrator
 from ludarium.render import Picture, Replay
+from ludarium.render.replays import Exchange
 from ludarium_training import evaluate
 from ludarium_training.arena import stored_games
 from ludarium_training.cli import main
@@ -54,7 +55,9 @@ def test_an_unfinished_game_with_a_variant_and_the_largest_seed(path):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda d: d.update(version=2), "format version 2, and this release reads up to 1"),
+        (lambda d: d.update(version=3), "format version 3, and this release reads up to 2"),
+        (lambda d: d.update(exchanges=[{"step": 0}]), "damaged: exchanges.0.seat: is missing"),
+        (lambda d: d.update(exchanges=[Exchange(3, 0, "", "", None)._asdict()]), "where that seat made no move"),
         (lambda d: d.update(format="other"), "not a ludarium-replay file"),
         (lambda d: d.pop("seed"), "damaged: seed: is missing"),
         (lambda d: d.update(seed=1), "in the deal, the file has"),

@@ -1,10 +1,8 @@
-import dataclasses
 import json
 import re
 
 import pytest
 
-import auction
 import ludarium
 from ludarium_training import evaluate, tournament
 from ludarium_training.cli import main
@@ -29,12 +27,6 @@ def test_a_game_by_sloppy_names_is_the_same_game(name):
     assert not any(env.illegal_replies)
 
 
-@pytest.mark.parametrize("form", ["**{}**", "`{}`.", "Move: {}", "My final answer: '{}'", "Hm.\n\n- {}\n```\n"])
-def test_a_reply_may_be_dressed_up(form):
-    move = (env := started()).legal_moves()[-1]
-    assert env.step(form.format(move)) == move
-
-
 @pytest.mark.parametrize("form", ["", "forum 7", "I will not play {}", "{0} or {0}", "{}\nNo, wait.", None, 3])
 def test_an_illegal_reply_is_counted_and_changes_nothing(form):
     before, move = (env := started()).prompt(), env.legal_moves()[-1]
@@ -50,22 +42,6 @@ def test_names_that_differ_only_in_case_must_be_given_exactly():
     with pytest.raises(ValueError, match="no legal move"):
         env.step("army SOL")
     assert env.step("army Sol") == "army Sol"
-
-
-@every_game
-def test_the_rules_are_the_whole_rulebook_with_this_tables_components(name):
-    rules, letter = started(name).rules, {"alea": "A", "cetatea": "C", "aleph": "L"}[name]
-    numbers = [int(number) for number in re.findall(rf"^- \*\*{letter}(\d+)", rules, re.MULTILINE)]
-    assert numbers == list(range(1, {"A": 20, "C": 18, "L": 14}[letter]))
-    assert not re.search(r"\b[TPH]\b|ludarium\.game|\]\(|## Spaces|## Known traits", rules)
-    assert {"alea": "rounds: {4: 2}", "cetatea": "rounds: 1\n", "aleph": "turn_limit: 6\n"}[name] in rules
-
-
-def test_an_outsiders_rulebook_is_read_as_it_is_up_to_its_components(tmp_path):
-    book = "# Auction\n\nBid high (T), as [the table](table.md) says.\n\n```text\nbid 2\n```"
-    (path := tmp_path / "rules.md").write_text(f"{book}\n\n## Components\n\nFor developers.\n", encoding="utf-8")
-    rules = ludarium.TextEnv(ludarium.Game(dataclasses.replace(auction.DEFINITION, rulebook=path))).rules
-    assert rules.startswith(f"{book}\n\n## This table\n") and "developers" not in rules
 
 
 @every_game
@@ -86,6 +62,57 @@ def test_history_is_the_last_events():
     texts = [event.text for event in short_game("alea").new_state(0, record=True).events(0)]
     assert [text in started(history=2).view(0) for text in texts[-3:]] == [False, True, True]
     assert texts[-1] not in started(history=0).view(0)
+
+
+def test_by_default_history_starts_at_the_seats_last_decision():
+    env, whole, told = started(), started(history=40), [0] * 4
+    for move in short_replay("alea").actions:
+        seat, events = env.seat, [event.text for event in env._state.events(env.seat)]
+        for one, expected in ((env, events[told[seat] :][-40:]), (whole, events[-40:])):
+            assert one.view(seat).partition("last\n\n")[2].partition("\n\n")[0].splitlines() == expected
+            one.step(move)
+        told[seat] = len(events)
+
+
+@every_game
+def test_one_seat_plays_among_opponents_for_a_reward_at_the_end(name):
+    def episode(**options):
+        env, chats = started(name, opponents="random", **options), []
+        while not env.is_over:
+            assert (env.seat, env.reward) == (env.own_seat, 0)
+            chats.append(env.messages())
+            assert "\n".join(message["content"] for message in chats[-1]) == env.prompt()
+            env.step(env.legal_moves()[0])
+        assert all(chat[0] == {"role": "system", "content": env.rules} and chat[1]["role"] == "user" for chat in chats)
+        *_, end = env.replay().states()
+        assert env.reward == end.rewards[env.own_seat]
+        return env.own_seat, chats
+
+    seat, chats = episode(seat=1)
+    assert seat == 1 and chats == episode(seat=1)[1]
+
+
+def test_by_default_the_seat_is_drawn_and_the_heuristic_is_the_opponent():
+    env, seats = ludarium.TextEnv("alea", opponents=["random", "heuristic", "random"]), set()
+    for seed in range(20):
+        env.reset(seed)
+        seats.add(env.seat)
+    assert seats == {0, 1, 2, 3}
+    assert started(seat=3).prompt() == started(seat=3, opponents="heuristic").prompt()
+
+
+def test_a_failed_opponents_decision_is_not_handed_over():
+    env = started(opponents="arena_players:Illegal:masked", seat=0)
+    with pytest.raises(ValueError, match="chose an illegal action"):
+        env.step(env.legal_moves()[0])
+    for call in (env.prompt, env.messages, env.legal_moves, lambda: env.step("forum 1")):
+        with pytest.raises(ValueError, match="an opponent has failed"):
+            call()
+
+
+def test_an_env_takes_a_parser():
+    env = started(parse=lambda reply, moves: moves[int(reply)])
+    assert env.legal_moves()[2] == env.step("2")
 
 
 def test_an_agent_is_corrected_and_then_plays_at_random():
@@ -132,6 +159,9 @@ def test_a_live_agents_counts_are_of_this_match_alone():
     [
         (lambda: ludarium.TextEnv("alea").prompt(), r"reset\(\) first"),
         (lambda: ludarium.TextEnv("alea", history=-1), "0 or more"),
+        (lambda: ludarium.TextEnv("alea", seat=4), "from 0 to 3"),
+        (lambda: ludarium.TextEnv("alea", parse="json"), "parse must be a function"),
+        (lambda: started().reward, "read env.rewards"),
         (lambda: ludarium.TextAgent(short_game("alea"), "gpt"), "a function from prompt to reply"),
         (lambda: ludarium.agent("text:watched_games:absent", short_game("alea")), "has no 'absent'"),
     ],

@@ -33,5 +33,5 @@ def test_mistakes_rules_advice_and_leaving(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", io.StringIO("fly\n\nrules\nadvice\nadvice fly\n"))
     assert main(["play", "alea", "--players", "2", "--terminal"]) == 0
     out = capsys.readouterr().out
-    assert out.count("'fly' is no legal move") == 2 and "A5 Temple" in out
+    assert out.count("'fly' is no legal move") == 2 and "the top bid" in out
     assert re.search(r"plays \d+% +wins \d+% \(\d+% to \d+%\)", out)

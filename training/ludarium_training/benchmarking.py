@@ -20,7 +20,7 @@ from ludarium_training.arena.play.entrants import Entrant, Given, enter, pinned,
 from ludarium_training.arena.play.running import Venue
 from ludarium_training.arena.play.schedule import LARGEST_CHUNK, deals_for
 from ludarium_training.arena.reports.latex import latex_row
-from ludarium_training.arena.reports.sheets import Sheet, percent_range, share_text, training
+from ludarium_training.arena.reports.sheets import Sheet, at_random, percent_range, share_text, training
 from ludarium_training.arena.reports.text import sheet_text
 from ludarium_training.files import write_atomically
 
@@ -93,6 +93,7 @@ class Benchmark:
             for name, result in self.results.items()
         ]
         title = f"{printable(self.agent)} at {self.game} for {self.num_players}, protocol {self.protocol}"
+        title += "".join(at_random(result.agents, result.against) for result in self.results.values())
         note = f"Percent of games won from one seat, the opponent in all others. Fair is {100 / self.num_players:.1f}."
         sheet = Sheet(title, note, ["against", "win share", "95% interval", "games"], rows, "lrrr")
         return f"{sheet_text(sheet)}\n\n{self.row.rstrip()}"
@@ -150,6 +151,7 @@ def benchmark(
     workers: int | None = None,
     cluster: str | None = None,
     progress: bool = False,
+    concurrency: int | None = None,
 ) -> Benchmark:
     """Plays `agent` against each of the protocol's opponents, on deals that neither training nor `evaluate` uses.
 
@@ -159,7 +161,7 @@ def benchmark(
     game = as_game(game)
     counts = _games(game, protocol)
     seed = derive(protocol, "benchmark") % 2**53  # exact in any reader of JSON
-    venue = Venue(out, workers, cluster, progress)
+    venue = Venue(out, workers, cluster, progress, concurrency)
     one = enter(agent, game, greedy=greedy, trust=trust)
     opponents = {name: pinned(name, game) for name in counts}
     if (folder := venue.out) is not None:

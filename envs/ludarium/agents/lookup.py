@@ -13,6 +13,7 @@ from ludarium.agents.search import SearchAgent, simulations_in
 from ludarium.core.game import Game
 from ludarium.core.registry import imported
 from ludarium.core.wording import shown, unknown
+from ludarium.text import chat
 from ludarium.text.agent import TextAgent
 
 _BOTS: dict[str, Callable[[Game, int | None], Agent]] = {"random": RandomAgent, "heuristic": HeuristicAgent}
@@ -25,6 +26,7 @@ OTHER_FORMS = (
     "the path of a checkpoint or run",
     "module:factory[:argument]",
     "text:module:function",
+    "chat@MODEL",
 )
 
 _FACTORY = re.compile(r"([^\W\d][\w.]*:[^\W\d][\w.]*)(?::(.*))?", re.DOTALL)
@@ -37,6 +39,10 @@ def _is_search(text: str) -> bool:
     return text == "search" or (text.startswith("search:") and not _FACTORY.fullmatch(text))
 
 
+def _is_chat(text: str) -> bool:
+    return text.startswith(chat.PREFIX)
+
+
 def path_named(name: str | os.PathLike[str]) -> Path | None:
     """The file or folder that an agent's name, without its label, stands for.
 
@@ -46,7 +52,8 @@ def path_named(name: str | os.PathLike[str]) -> Path | None:
     path = Path(os.path.expanduser(text))
     if not text or name in BUILT_IN or not os.path.exists(path):
         return None
-    if isinstance(name, str) and (_VERSIONED.fullmatch(text) or _is_search(text) or _FACTORY.fullmatch(text)):
+    is_a_name = _VERSIONED.fullmatch(text) or _is_search(text) or _FACTORY.fullmatch(text) or _is_chat(text)
+    if isinstance(name, str) and is_a_name:
         return path if any(any(path.glob(sign)) for sign in _SIGNS_OF_TRAINING) else None
     return path
 
@@ -65,10 +72,11 @@ def split_label(name: str | os.PathLike[str]) -> tuple[str, str]:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """A path that exists is never split, as a sweep's folders have names like `seed=1`; nor is a factory's argument."""
+    """A path that exists is never split, as a sweep's folders have names like `seed=1`; nor is an agent's argument."""
     label, equals, rest = text.partition("=")
     factory = _FACTORY.fullmatch(label)
-    if not (label and equals) or os.path.exists(text) or (factory and factory[2] is not None):
+    has_argument = (factory and factory[2] is not None) or (_is_chat(label) and "," in label)
+    if not (label and equals) or os.path.exists(text) or has_argument:
         return text, text
     return label, rest
 
@@ -103,8 +111,9 @@ def agent(
 
     A name is `random`, `heuristic`, `search:SIMULATIONS`, `pretrained` (the checkpoint shipped for this table), the
     path of a checkpoint or of a run (its latest checkpoint), or `module:factory[:argument]`, which is called as
-    `factory(game, seed[, argument])`. `text:module:function` is a `TextAgent` that asks that function. A `label=`
-    before a name is ignored. `heuristic-v0` and `pretrained-v0` are the same agents as the bare names.
+    `factory(game, seed[, argument])`. `text:module:function` is a `TextAgent` that asks that function, and
+    `chat@MODEL` one that asks the server at `OPENAI_BASE_URL`. A `label=` before a name is ignored. `heuristic-v0` and
+    `pretrained-v0` are the same agents as the bare names.
 
     A checkpoint samples its actions unless `greedy`. One that names a network from outside Ludarium is loaded only
     with `trust`, as that imports the module which the file names.
@@ -120,6 +129,8 @@ def agent(
         return built_in_agent(text, game, seed, greedy=greedy, trust=trust)
     if text.startswith("text:") and _FACTORY.fullmatch(function := text.removeprefix("text:")):
         return TextAgent(game, imported(function), seed)
+    if _is_chat(text) and isinstance(name, str):
+        return chat.chat_agent(text, game, seed)
     if factory := _FACTORY.fullmatch(text):
         arguments = () if factory[2] is None else (factory[2],)
         if not callable(make := imported(factory[1])):

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -19,10 +19,23 @@ from ludarium.core.wording import shown
 from ludarium.render.gif import animation
 from ludarium.render.pictures import Picture
 
-FORMAT, VERSION = "ludarium-replay", 1
+FORMAT, VERSION = "ludarium-replay", 2
+"""Version 2 has `exchanges`. A file without any is written as version 1, which every release reads."""
 MAX_BYTES = 64 * 2**20
 
 File = str | os.PathLike[str]
+
+
+class Exchange(NamedTuple):
+    """A prompt and its reply. Both hold the secrets of the seat that was asked."""
+
+    step: int
+    """The index of the action that it led to."""
+    seat: int
+    prompt: str
+    reply: str
+    refusal: str | None
+    """Why the reply is illegal. If a step's last one is, its move was made at random."""
 
 
 class _Part(BaseModel):
@@ -42,6 +55,14 @@ class _Step(_Part):
     events: list[str]
 
 
+class _Exchange(_Part):
+    step: int
+    seat: int
+    prompt: str
+    reply: str
+    refusal: str | None
+
+
 class _Result(_Part):
     scores: list[int]
     winners: list[int]
@@ -59,6 +80,7 @@ class _Document(_Part):
     digest: str
     opening: list[str]
     steps: list[_Step]
+    exchanges: list[_Exchange] = []
 
 
 def _digest(log: list[Entry], opening: list[str], steps: Sequence[_Step]) -> str:
@@ -136,11 +158,17 @@ def _verify(document: _Document, game: Game) -> None:
 class Replay:
     """One game, finished or not: the deal of `game.new_state(seed)`, and actions by number or by name.
 
-    It holds every seat's secrets. `players` names who sat in each seat.
+    It holds every seat's secrets. `players` names who sat in each seat, and `exchanges` are a text agent's prompts and
+    replies.
     """
 
     def __init__(
-        self, game: Game, seed: int, actions: Iterable[int | str], players: Sequence[str] | None = None
+        self,
+        game: Game,
+        seed: int,
+        actions: Iterable[int | str],
+        players: Sequence[str] | None = None,
+        exchanges: Iterable[Exchange] = (),
     ) -> None:
         if seed is None:
             raise ValueError("a replay needs the seed of its deal")
@@ -151,6 +179,10 @@ class Replay:
         self._end = game.new_state(self.seed, record=True)
         self._opening = _told(self._end, 0)
         self._steps = [_played(self._end, action) for action in actions]
+        self.exchanges: list[Exchange] = [Exchange(*one) for one in exchanges]
+        for one in self.exchanges:
+            if not 0 <= one.step < len(self._steps) or self._steps[one.step].seat != one.seat:
+                raise ValueError(f"an exchange is of seat {one.seat} at step {one.step}, where that seat made no move")
 
     @property
     def actions(self) -> list[str]:
@@ -168,7 +200,7 @@ class Replay:
     def to_json(self) -> str:
         """The text of its file, with one step a line. Of a list of components, it holds only the set in play."""
         game, result = self.game if engine_of(self.game).series else alone(self._end), _result(self._end)
-        head = {"format": FORMAT, "version": VERSION, "game": game.id, "options": game.options}
+        head = {"format": FORMAT, "version": VERSION if self.exchanges else 1, "game": game.id, "options": game.options}
         rest = {
             "components_hash": game.components_hash,
             "seed": self.seed,
@@ -179,7 +211,9 @@ class Replay:
         }
         lines = "".join(f'"{key}": {json.dumps(value)},\n' for key, value in (head | rest).items())
         steps = ",\n".join(step.model_dump_json() for step in self._steps)
-        return f'{{\n{lines}"steps": [\n{steps}\n]\n}}\n'
+        exchanges = ",\n".join(json.dumps(one._asdict()) for one in self.exchanges)
+        exchanges = exchanges and f',\n"exchanges": [\n{exchanges}\n]'
+        return f'{{\n{lines}"steps": [\n{steps}\n]{exchanges}\n}}\n'
 
     def save(self, path: File) -> None:
         _write(path, self.to_json().encode())
@@ -195,7 +229,8 @@ class Replay:
             if not isinstance(game, Game):
                 game = Game(game or document.game, **document.options.model_dump())
             _verify(document, game)
-            return cls(game, document.seed, [step.action for step in document.steps], document.players)
+            exchanges = [Exchange(**dict(one)) for one in document.exchanges]
+            return cls(game, document.seed, [step.action for step in document.steps], document.players, exchanges)
         except ValueError as error:
             raise ValueError(f"{path} cannot be replayed: {error}") from None
 

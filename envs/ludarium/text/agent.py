@@ -1,18 +1,23 @@
 """An agent made of a function from prompt to reply, such as a language model."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludarium.core.checks import whole_number
-from ludarium.core.game import Game, State, View
+from ludarium.core.game import Game, View
 from ludarium.core.stream import derive
 from ludarium.core.wording import shown
-from ludarium.text.prompts import HISTORY, move_named, question
-from ludarium.text.rulebook import rules_text
+from ludarium.text.answers import Parser, checked_parser
+from ludarium.text.asking import Asker, Decision, Session
+from ludarium.text.calls import CONCURRENCY, RETRIES, Calls, checked_concurrency
+from ludarium.text.models import Ask, Function, Model, Tokens
+from ludarium.text.prompts import HISTORY, checked_history
 
 
 class Replies(NamedTuple):
@@ -29,6 +34,13 @@ class TextAgent:
 
     An illegal reply is counted in `replies`, and the prompt is sent again with the reason. After `attempts` of them,
     a random legal move is played.
+
+    Args:
+        ask: A plain function, or an `async` one.
+        history: How many of the last events a prompt tells. By default, only those since the seat's last decision.
+        parse: `parse(reply, legal_moves)` gives one of those names, or `None`, in place of Ludarium's parser.
+        concurrency: The most calls at once: by default 32 for an `async` function, and 1 for a plain one.
+        retries: How often a call that raises is made again, each time after a longer wait.
     """
 
     needs_events = True
@@ -36,40 +48,73 @@ class TextAgent:
     def __init__(
         self,
         game: Game,
-        ask: Callable[[str], str],
+        ask: Ask | Model,
         seed: int | None = None,
         *,
         attempts: int = 2,
         history: int = HISTORY,
+        parse: Parser | None = None,
+        concurrency: int | None = None,
+        retries: int = RETRIES,
     ) -> None:
-        if not callable(ask):
+        if not isinstance(ask, Model) and not callable(ask):
             raise ValueError(f"a text agent needs a function from prompt to reply, not {shown(ask)}")
-        self._ask, self._rules = ask, rules_text(game)
-        self._attempts, self._history = whole_number("attempts", attempts, 1), whole_number("history", history, 0)
-        self._rng = np.random.default_rng(derive(seed, "agent"))
+        model = ask if isinstance(ask, Model) else Function(ask)
+        if concurrency is None:
+            concurrency = 1 if model.is_plain else CONCURRENCY
+        self._asker = Asker(
+            model,
+            checked_parser(parse),
+            whole_number("attempts", attempts, 1),
+            checked_history(history),
+            whole_number("retries", retries, 0),
+            checked_concurrency(concurrency),
+            np.random.default_rng(derive(seed, "agent")),
+        )
         self.replies = Replies()
+        self.tokens = Tokens()
+        """Only a chat agent learns them."""
 
     def __copy__(self) -> "TextAgent":
         """It asks the same function, and draws random moves of its own."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _rng=copy.deepcopy(self._rng))
+        vars(twin).update(vars(self), _asker=replace(self._asker, rng=copy.deepcopy(self._asker.rng)))
         return twin
 
     def act(self, view: View) -> NDArray[np.int64]:
-        return np.array([self._decide(state) for state in view.determinize(0)], np.int64)
+        calls = Calls(min(self._asker.concurrency, len(view)))
+        session = Session(self._asker, calls)
+        try:
+            return settle(self, session.ask(view), self._asker.rng)
+        finally:
+            session.stop()
+            calls.close()
 
-    def _decide(self, state: State) -> int:
-        legal = state.legal_actions()
-        if len(legal) < 2:
-            return legal[0] if legal else 0
-        prompt = first = f"{self._rules}\n{question(state, self._history)}"
-        for _ in range(self._attempts):
-            reply = self._ask(prompt)
-            self.replies = self.replies._replace(total=self.replies.total + 1)
-            try:
-                return move_named(state, reply)
-            except ValueError as error:
-                self.replies = self.replies._replace(illegal=self.replies.illegal + 1)
-                prompt = f"{first}\nYour last reply was refused: {error}\n"
-        self.replies = self.replies._replace(random_moves=self.replies.random_moves + 1)
-        return int(self._rng.choice(legal))
+
+def asker_of(agent: object) -> Asker | None:
+    """For the arena, which asks for many games at once in place of `act`, unless a subclass has its own."""
+    return agent._asker if isinstance(agent, TextAgent) and type(agent).act is TextAgent.act else None  # noqa: SLF001
+
+
+class Asking(NamedTuple):
+    """What decides where and how a text agent's games are played."""
+
+    concurrency: int
+    is_plain: bool
+
+
+def asking_of(agent: object) -> Asking | None:
+    asker = asker_of(agent)
+    return None if asker is None else Asking(asker.concurrency, asker.model.is_plain)
+
+
+def settle(agent: TextAgent, asked: Sequence[Future[Decision]], rng: np.random.Generator) -> NDArray[np.int64]:
+    """Waits for the decisions, and counts their replies. Random moves are drawn by row, whichever reply came first."""
+    actions = []
+    for future in asked:
+        legal, action, replies = future.result()
+        counts = len(replies), len(replies) - bool(replies and action is not None), action is None
+        agent.replies = Replies(*map(sum, zip(agent.replies, counts, strict=True)))
+        agent.tokens = Tokens(*map(sum, zip(agent.tokens, *(reply.tokens for reply in replies), strict=True)))
+        actions.append(rng.choice(legal) if action is None else action)
+    return np.array(actions, np.int64)

@@ -1,46 +1,66 @@
-"""A decision as a question in words, and the move that a reply names."""
+"""A decision as a question in words."""
 
-import re
-import unicodedata
+from collections.abc import Iterable
 
-from ludarium.core.game import State
+import numpy as np
+
+from ludarium.core.checks import whole_number
+from ludarium.core.events import seen_by, told
+from ludarium.core.game import State, positions_of
+from ludarium.core.positions import FIRST
 from ludarium.core.wording import shown
-
-HISTORY = 40
-
-_DECORATION = "`*\"'.!“”"
-_PREFIX = re.compile(r"^[-#>]*(?:(?:my|final)*(?:move|answer|action):)?")
+from ludarium.text.answers import Parser, move_in
 
 
-def _bare(text: str) -> str:
-    """Without case, spacing, quotes and Markdown's emphasis."""
-    folded = unicodedata.normalize("NFKC", text).casefold().replace("\u2013", "-").replace("\u2212", "-")
-    return "".join(letter for letter in folded if not letter.isspace() and letter not in _DECORATION)
+class _SinceLastDecision(int):
+    """As a `history`, at most so many events, and none from before the seat's last decision."""
 
 
-def move_named(state: State, reply: object) -> int:
-    """The legal action that a reply names, as a whole or on its last line. A name within a sentence does not count."""
+HISTORY = _SinceLastDecision(40)
+OPENING = "You are player"
+"""The first words after the rules."""
+
+
+def checked_history(history: int) -> int:
+    return history if isinstance(history, _SinceLastDecision) else whole_number("history", history, 0)
+
+
+def moves_of(state: State) -> dict[str, int]:
+    """The legal actions, by name."""
+    return {state.action_name(action): action for action in state.legal_actions()}
+
+
+def move_named(state: State, reply: object, parse: Parser | None = None) -> int:
+    """The legal action that a reply names."""
     if state.is_over:
         raise ValueError(f"{shown(reply)} is no legal move: the game is over")
-    moves = {state.action_name(action): action for action in state.legal_actions()}
-    text = reply if isinstance(reply, str) else ""
-    for said in (text, *[line for line in text.splitlines() if _bare(line)][-1:]):
-        if said.strip() in moves:
-            return moves[said.strip()]
-        wanted = _PREFIX.sub("", _bare(said))
-        if len(found := [action for name, action in moves.items() if _bare(name) == wanted]) == 1:
-            return found[0]
-    raise ValueError(f"{shown(reply)} is no legal move; the legal moves are: {', '.join(moves)}")
+    moves = moves_of(state)
+    return moves[move_in(reply, list(moves), parse)]
+
+
+def _recent(state: State, seat: int, history: int) -> list[str]:
+    with (positions := positions_of(state)).lock:
+        if isinstance(history, _SinceLastDecision):
+            history = min(history, len(positions.new_events(FIRST, np.array([seat], np.int64)).row))
+        log, narrator = seen_by(positions.log(0), seat), positions.engine.narrator_of(positions.records[0])
+    return [event.text for event in told(narrator, log[max(0, len(log) - history) :], seat)]
 
 
 def view_text(state: State, seat: int, history: int) -> str:
-    events = state.events(seat)
-    recent = [event.text for event in events[max(0, len(events) - history) :]]
+    recent = _recent(state, seat, history)
     happened = ["## What happened last", "\n".join(recent)] if recent else []
-    return "\n\n".join([f"You are player {seat} (P{seat}).", *happened, "## The position", state.describe(seat)])
+    return "\n\n".join([f"{OPENING} {seat} (P{seat}).", *happened, "## The position", state.describe(seat)])
 
 
-def question(state: State, history: int) -> str:
-    moves = "\n".join(map(state.action_name, state.legal_actions()))
+def question(state: State, moves: Iterable[str], history: int) -> str:
+    listed = "\n".join(moves)
     request = "Choose one legal move. End your reply with its name, alone on the last line."
-    return f"{view_text(state, state.seat, history)}\n\n## Legal moves\n\n{moves}\n\n{request}\n"
+    return f"{view_text(state, state.seat, history)}\n\n## Legal moves\n\n{listed}\n\n{request}\n"
+
+
+def as_prompt(rules: str, asked: str) -> str:
+    return f"{rules}\n{asked}"
+
+
+def as_messages(rules: str, asked: str) -> list[dict[str, str]]:
+    return [{"role": "system", "content": rules}, {"role": "user", "content": asked}]

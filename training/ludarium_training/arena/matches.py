@@ -10,6 +10,7 @@ from ludarium.core.checks import whole_number
 from ludarium.core.game import as_game
 from ludarium.core.stream import checked_seed
 from ludarium.text.agent import Replies
+from ludarium.text.models import Tokens
 from ludarium_training.arena.play.entrants import Entrant, Given, enter, told_apart
 from ludarium_training.arena.play.jobs import AgentError
 from ludarium_training.arena.play.roster import Agents, roster
@@ -52,8 +53,10 @@ def _about(entrants: Sequence[Entrant], tallies: Sequence[Tally]) -> dict[str, d
     about = {entrant.label: entrant.about() for entrant in entrants}
     for entrant in entrants:
         rows = [tally.replies[tally.members.index(entrant.key)] for tally in tallies if entrant.key in tally.members]
-        if any(counts := [int(sum(column)) for column in zip(*rows, strict=True)]):
-            about[entrant.label]["replies"] = Replies(*counts)._asdict()
+        counts, cut = [int(sum(column)) for column in zip(*rows, strict=True)], len(Replies._fields)
+        for key, part in (("replies", Replies(*counts[:cut])), ("tokens", Tokens(*counts[cut:]))):
+            if any(part):
+                about[entrant.label][key] = part._asdict()
     return about
 
 
@@ -70,6 +73,7 @@ def evaluate(
     workers: int | None = None,
     cluster: str | None = None,
     progress: bool = False,
+    concurrency: int | None = None,
 ) -> Evaluation:
     """Plays every deal with `agent` in each seat in turn, and `against` in all the others.
 
@@ -87,9 +91,10 @@ def evaluate(
         workers: How many processes play. By default, as many cores as the work pays for. No result depends on it.
         cluster: A Ray cluster to play on: "HOST:PORT", "auto", or "local" for a new one on this machine.
         progress: Shows a progress bar, in a terminal.
+        concurrency: The most calls that text agents make at once, in all. By default 32, or 1 of a plain function.
     """
     game, seed = as_game(game), checked_seed(seed)
-    venue = Venue(out, workers, cluster, progress)
+    venue = Venue(out, workers, cluster, progress, concurrency)
     one, rest = (enter(given, game, greedy=greedy, trust=trust) for given in (agent, against))
     return match(game, one, rest, games, seed, venue)
 
@@ -126,6 +131,7 @@ def tournament(
     workers: int | None = None,
     cluster: str | None = None,
     progress: bool = False,
+    concurrency: int | None = None,
 ) -> Tournament:
     """Plays everyone against everyone, as `ludarium arena` does. The other arguments are those of `evaluate`.
 
@@ -142,7 +148,7 @@ def tournament(
     game, seed = as_game(game), checked_seed(seed)
     mixed = whole_number("mixed", mixed, 0)
     deals = deals_for(games, game.num_players)
-    venue = Venue(out, workers, cluster, progress)
+    venue = Venue(out, workers, cluster, progress, concurrency)
     everyone = playing = roster(agents, game, checkpoints, greedy=greedy, trust=trust)
     failures = {}
     with _runner(game, everyone, deals, seed, venue) as runner:

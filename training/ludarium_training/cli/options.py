@@ -19,6 +19,7 @@ An agent is one of:
   PATH                       a checkpoint, or a run, which means its latest one
   module:factory[:argument]  yours, called as factory(game, seed[, argument])
   text:module:function       yours, from a prompt to a reply that names a move
+  chat@MODEL[,KEY=VALUE]     a model on the chat server at OPENAI_BASE_URL
 LABEL= before it names it in the results. heuristic-v0 and pretrained-v0 are
 the same as the bare names."""
 
@@ -94,6 +95,8 @@ def add_running(parser: Parser, *, out: str) -> None:
     workers = "processes (default: as many of this machine's cores as the work pays for)"
     group.add_argument("--workers", type=count, metavar="N", help=workers)
     group.add_argument("--cluster", metavar="ADDRESS", help="a Ray cluster: HOST:PORT, auto, or local to start one")
+    concurrency = "the most calls that text and chat agents make at once (default: 32, or 1 of a plain function)"
+    group.add_argument("--concurrency", type=count, metavar="N", help=concurrency)
     group = parser.add_argument_group("the results")
     group.add_argument("--out", metavar="FOLDER", help=out)
     group.add_argument("--json", action="store_true", help="print one JSON object instead of text")
@@ -101,7 +104,8 @@ def add_running(parser: Parser, *, out: str) -> None:
 
 def running(args: argparse.Namespace) -> dict[str, Any]:
     """The keywords that `add_running` stands for."""
-    return {name: getattr(args, name) for name in ("greedy", "trust", "workers", "cluster", "out")} | {"progress": True}
+    names = ("greedy", "trust", "workers", "cluster", "concurrency", "out")
+    return {name: getattr(args, name) for name in names} | {"progress": True}
 
 
 def playing(args: argparse.Namespace) -> dict[str, Any]:

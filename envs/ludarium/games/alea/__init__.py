@@ -9,7 +9,7 @@ from ludarium.games.alea.features import fill, record
 from ludarium.games.alea.generate import generate
 from ludarium.games.alea.rules import components, hidden, scoring, state, turns
 from ludarium.games.alea.search import guide, traits
-from ludarium.games.alea.show import text
+from ludarium.games.alea.show import rules, text
 
 _HERE = Path(__file__).parent
 _RETAIL = {"equal_turns": True, "temple": {2: False, 3: False}, "forum_columns": {2: 4}, "senate_winners": {2: 1}}
@@ -51,6 +51,7 @@ DEFINITION = Definition(
     ),
     picture="ludarium.games.alea.show.picture:AleaPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
+    player_rules=rules.player_rules,
     generator=Generator(version=1, generate=generate),
     context=context.context,
 )

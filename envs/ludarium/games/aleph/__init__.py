@@ -9,7 +9,7 @@ from ludarium.games.aleph.encoding import actions, context, observation
 from ludarium.games.aleph.generate import generate
 from ludarium.games.aleph.rules import components, hidden, scoring, state, turns
 from ludarium.games.aleph.search import guide, traits
-from ludarium.games.aleph.show import text
+from ludarium.games.aleph.show import rules, text
 
 _HERE = Path(__file__).parent
 
@@ -52,6 +52,7 @@ DEFINITION = Definition(
     ),
     picture="ludarium.games.aleph.show.picture:AlephPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
+    player_rules=rules.player_rules,
     generator=Generator(version=1, generate=generate),
     context=context.context,
     faces={state.EventKind.ROLL_OFF: "ab", state.EventKind.ROLLS: "abc", state.EventKind.DAMAGE: "b"},

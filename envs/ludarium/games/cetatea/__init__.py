@@ -9,7 +9,7 @@ from ludarium.games.cetatea.features import fill, record
 from ludarium.games.cetatea.generate import generate
 from ludarium.games.cetatea.rules import components, hidden, scoring, state, turns
 from ludarium.games.cetatea.search import guide, traits
-from ludarium.games.cetatea.show import text
+from ludarium.games.cetatea.show import rules, text
 
 _HERE = Path(__file__).parent
 
@@ -52,6 +52,7 @@ DEFINITION = Definition(
     ),
     picture="ludarium.games.cetatea.show.picture:CetateaPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
+    player_rules=rules.player_rules,
     generator=Generator(version=1, generate=generate),
     context=context.context,
     faces={state.EventKind.DIE_DUEL: "bc"},

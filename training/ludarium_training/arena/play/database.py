@@ -1,21 +1,24 @@
 """The layout of `games.sqlite`, and the checks of all that is read from it."""
 
 import contextlib
+import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, Field, Json
 
 from ludarium.core.formats import check_version, checked
+from ludarium_training.arena.play.tally import COUNTS
 
-APPLICATION_ID, VERSION = int.from_bytes(b"Luda"), 1
+APPLICATION_ID, VERSION = int.from_bytes(b"Luda"), 2
+"""Version 2 may count tokens after replies. A file stays at version 1, which every release reads, until it does."""
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION};
+PRAGMA user_version = 1;
 CREATE TABLE IF NOT EXISTS setting (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS agents (id TEXT PRIMARY KEY, about TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS chunks (
@@ -88,7 +91,7 @@ class GameRow(_Row):
 class _RepliesRow(_Row):
     TABLE = "replies"
     chunk: int
-    counts: Json[list[Annotated[list[Count], Field(min_length=3, max_length=3)]]]
+    counts: Json[list[Annotated[list[Count], Field(min_length=3, max_length=COUNTS)]]]
 
 
 Row = TypeVar("Row", bound=_Row)
@@ -159,4 +162,11 @@ class Database:
     def replies(self, chunk: ChunkRow) -> tuple[list[int], ...]:
         counts = [counts for row in self.rows(_RepliesRow, "WHERE chunk = ?", chunk.id) for counts in row.counts]
         self._require(len(counts) in (0, len(set(chunk.agents))), f"counts: not one for each agent of chunk {chunk.id}")
-        return tuple(counts)
+        return tuple(own + [0] * (COUNTS - len(own)) for own in counts)
+
+    def add_replies(self, chunk: int | None, counts: Sequence[list[int]]) -> None:
+        if any(any(own[3:]) for own in counts):
+            self.connection.execute(f"PRAGMA user_version = {VERSION}")
+        else:
+            counts = [own[:3] for own in counts]
+        self.connection.execute("INSERT INTO replies VALUES (?, ?)", (chunk, json.dumps(counts)))

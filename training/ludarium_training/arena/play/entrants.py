@@ -19,6 +19,8 @@ from ludarium import Agent, Game
 from ludarium.agents.lookup import BUILT_IN, built_in_agent, is_built_in, path_named, split_label
 from ludarium.core.game import engine_of
 from ludarium.core.wording import shown, unknown
+from ludarium.text import chat
+from ludarium.text.agent import Asking, asking_of
 from ludarium_training.checkpoints import (
     PRETRAINED,
     CheckpointInfo,
@@ -102,6 +104,8 @@ class Entrant:
     """Where its code moved to when it was first made, as some modules do to find their files."""
     stated: Training = _UNSTATED
     """What an agent that is no checkpoint says of its training."""
+    asking: Asking | None = None
+    """Of a text agent."""
 
     @property
     def id(self) -> str:
@@ -169,7 +173,9 @@ def enter(given: Given, game: Game, *, greedy: bool, trust: bool, label: str | N
         if isinstance(given, type) or not isinstance(given, Agent):
             raise ValueError(f"an agent is a name, a path or an object with an act(view) method, not {shown(given)}")
         label = label or type(given).__name__
-        return Entrant(label, given, f"live:{label}", secrets.token_hex(16), stated=_stated_by(given))
+        return Entrant(
+            label, given, f"live:{label}", secrets.token_hex(16), stated=_stated_by(given), asking=asking_of(given)
+        )
     own_label, name = split_label(given)
     path = path_named(name if isinstance(given, str) else Path(name))
     if path is None and not isinstance(given, str):
@@ -189,7 +195,7 @@ def pinned(
         try:
             made = _made(source, game, 0, greedy, trust)
         except (ValueError, OSError, ImportError) as error:
-            if isinstance(source, str) and source not in str(error):
+            if isinstance(source, str) and source not in str(error) and not source.startswith(chat.PREFIX):
                 error.add_note(f"(while making agent {printable(label)})")
             raise
         except KeyboardInterrupt:
@@ -202,7 +208,15 @@ def pinned(
         fingerprint = digest(source, ID_SCHEME, _code_hashes(source, game))
         own_folder = None if moved_to == home else moved_to
         return Entrant(
-            label, source, source, fingerprint, greedy, trust, working_folder=own_folder, stated=_stated_by(made)
+            label,
+            source,
+            source,
+            fingerprint,
+            greedy,
+            trust,
+            working_folder=own_folder,
+            stated=_stated_by(made),
+            asking=asking_of(made),
         )
     info = read_info(source if isinstance(source, Path) else shipped_checkpoint(game))
     key = f"checkpoint:{info.weights_sha256}"

@@ -11,10 +11,12 @@ import numpy as np
 
 from ludarium import Game
 from ludarium.core.engine import OPTIONS
+from ludarium.render.replays import Exchange
 from ludarium_training.arena.play.database import LONGEST, ChunkRow, Database
-from ludarium_training.arena.play.entrants import Entrant
+from ludarium_training.arena.play.entrants import Entrant, digest
 from ludarium_training.arena.play.jobs import Job, Outcome
 from ludarium_training.arena.play.schedule import Lineup, deal_seeds, seatings
+from ludarium_training.arena.play.transcripts import FOLDER, GameTranscript, path_of
 
 FILE = "games.sqlite"
 
@@ -38,11 +40,16 @@ def _check_writable(folder: Path) -> None:
         raise OSError(f"{nearest} cannot be written to; choose another folder")
 
 
+def _transcripts(folder: Path, setting: dict[str, Any], ids: list[str]) -> Path:
+    """Replies arrive before any game has ended and fixed the folder's setting, so their files are named for it too."""
+    return (folder / FOLDER / digest(setting, ids)[:16]).absolute()
+
+
 class Store:
-    """The games at one table with one seed, between any agents. Nothing is written before a game has ended."""
+    """The games at one table with one seed, between any agents. The file is made when a game has ended."""
 
     def __init__(self, folder: Path, game: Game, seed: int, entrants: Sequence[Entrant]) -> None:
-        self.path = folder / FILE
+        self.path, self.replies = folder / FILE, folder / FOLDER
         self._entrants = entrants
         self._ids = {entrant.key: entrant.id for entrant in entrants}
         setting: dict[str, Any] = {"game": game.id, "num_players": game.num_players, "variant": game.variant}
@@ -91,6 +98,11 @@ class Store:
     def _agents(self, lineup: Lineup) -> str:
         return json.dumps([self._ids[key] for key in lineup])
 
+    def transcripts(self, lineup: Lineup) -> Path:
+        """The stem of the files that keep this lineup's replies."""
+        setting = {name: json.loads(value) for name, value in self._setting.items()}
+        return _transcripts(self.path.parent, setting, [self._ids[key] for key in lineup])
+
     def deals_of(self, lineup: Lineup) -> int:
         """How many deals are stored for this lineup."""
         if self._file is None:
@@ -129,7 +141,7 @@ class Store:
             )
             database.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
             if outcome.replies:
-                database.execute("INSERT INTO replies VALUES (?, ?)", (chunk, json.dumps(outcome.replies)))
+                file.add_replies(chunk, outcome.replies)
 
 
 @contextlib.contextmanager
@@ -150,13 +162,28 @@ def stored_table(folder: str | os.PathLike[str], name: str | None = None) -> Gam
     return Game(name or setting["game"], **{key: setting[key] for key in OPTIONS})
 
 
+def _chunks(file: Database) -> list[ChunkRow]:
+    """In a list, as an open query would keep a tournament from storing more."""
+    return list(file.rows(ChunkRow, f"WHERE {LONGEST} ORDER BY agents, first_deal"))
+
+
+def stored_exchanges(folder: str | os.PathLike[str], number: int) -> list[Exchange]:
+    """The prompts and replies of one of `stored_games`."""
+    with _reading(folder) as file:
+        for chunk in _chunks(file):
+            if number < chunk.deals * len(chunk.agents):
+                stem = _transcripts(file.path.parent, file.setting(), chunk.agents)
+                transcript = GameTranscript(path_of(stem, chunk.first_deal * len(chunk.agents) + number))
+                return transcript.exchanges(np.frombuffer(file.games(chunk)[number].actions, "<u2").tolist())
+            number -= chunk.deals * len(chunk.agents)
+    return []
+
+
 def stored_games(folder: str | os.PathLike[str]) -> Iterator[StoredGame]:
     """The games in the folder that was given as `out`, one at a time, whether or not their tournament has ended."""
     with _reading(folder) as file:
         file.setting()
-        # Listed first, as an open query would keep a tournament from storing more.
-        chunks = list(file.rows(ChunkRow, f"WHERE {LONGEST} ORDER BY agents, first_deal"))
-        labels = file.labels()
+        chunks, labels = _chunks(file), file.labels()
         for chunk in chunks:
             for game in file.games(chunk):
                 actions = np.frombuffer(game.actions, "<u2").tolist()

@@ -6,12 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludarium.core.base import MAX_SEATS
+from ludarium.text.agent import Replies
+from ludarium.text.models import Tokens
 from ludarium_training.arena.play.schedule import Lineup, members, seatings
 
 MOST_GROUPS = 1024
 """The bootstrap reweights single deals up to this many, and beyond that this many groups of deals."""
 WHOLE_WIN = math.lcm(*range(1, MAX_SEATS + 1))
 """A win is counted in so many parts that any share of it is a whole number."""
+COUNTS = len(Replies._fields + Tokens._fields)
 
 
 def group_sizes(deals: int) -> NDArray[np.int64]:
@@ -32,8 +35,8 @@ class Tally:
         """The lowest and the highest score of any seat in any game."""
         self.endings = np.zeros((len(self.members), 3), np.int64)
         """[members, (won alone, shared the win, lost)]"""
-        self.replies = np.zeros((len(self.members), 3), np.int64)
-        """[members, the fields of `Replies`]"""
+        self.replies = np.zeros((len(self.members), COUNTS), np.int64)
+        """[members, the fields of `Replies` and of `Tokens`]"""
 
     def add(self, deals: range, winners: NDArray[np.bool_], scores: NDArray[np.int32]) -> None:
         """Counts the games of these deals, given as in an `Outcome`."""

@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ludarium.text.agent import Replies
 from ludarium_training.arena.play.entrants import printable
 from ludarium_training.arena.statistics.bootstrap import Interval
 from ludarium_training.arena.statistics.results import Difference, Method, Rating, Share, Standings
+
+MANY_RANDOM_MOVES = 0.05
+"""The share of a text agent's decisions from which a result's first line says so."""
 
 
 class Sheet(NamedTuple):
@@ -58,7 +62,18 @@ def table_text(setting: Mapping[str, Any]) -> str:
 
 def headline(result: Standings) -> str:
     setting = result.setting
-    return f"{table_text(setting)}: {result.games:,} games on {setting['deals']:,} shared deals, seed {setting['seed']}"
+    games = f"{result.games:,} games on {setting['deals']:,} shared deals, seed {setting['seed']}"
+    return f"{table_text(setting)}: {games}{at_random(result.agents)}"
+
+
+def at_random(agents: Mapping[str, Mapping[str, Any]], against: str = "") -> str:
+    """For a result's first line, in brackets: the text agents whose score is in good part that of random moves."""
+    said, where = [], against and f" against {printable(against)}"
+    for label, about in agents.items():
+        total, illegal, random_moves = Replies(**about.get("replies", {}))
+        if random_moves and (share := random_moves / max(1, total - illegal + random_moves)) >= MANY_RANDOM_MOVES:
+            said.append(f"{share:.0%} of {printable(label)}'s moves were made at random{where}")
+    return f" ({'; '.join(said)})" if said else ""
 
 
 def cycle_warnings(result: Standings) -> list[str]:
@@ -67,10 +82,15 @@ def cycle_warnings(result: Standings) -> list[str]:
 
 
 def replies(agents: Mapping[str, Mapping[str, Any]]) -> list[str]:
-    """A line for each agent that was asked in text."""
-    counts = {printable(label): about["replies"] for label, about in agents.items() if "replies" in about}
-    line = "{}: {illegal:,} of {total:,} replies were illegal, and {random_moves:,} moves were made at random for it"
-    return [line.format(label, **of) for label, of in counts.items()]
+    """For each agent that was asked in text, a line on its replies, and one on its tokens if they are known."""
+    counts = "{illegal:,} of {total:,} replies were illegal, and {random_moves:,} moves were made at random for it"
+    tokens = "{prompt:,} prompt tokens ({cached:,} of them cached) and {completion:,} completion tokens"
+    return [
+        f"{printable(label)}: {line.format(**about[key])}"
+        for label, about in agents.items()
+        for key, line in (("replies", counts), ("tokens", tokens))
+        if key in about
+    ]
 
 
 def cautions(result: Standings) -> list[str]:

@@ -19,8 +19,9 @@ def sheet_text(sheet: sheets.Sheet) -> str:
 def evaluation_text(result: Match) -> str:
     setting, (low, high) = result.setting, result.score_interval
     interval, fair = sheets.percent_range(result.interval), 100 / len(result.by_seat)
+    who = f"{printable(result.agent)} against {printable(result.against)}"
     lines = [
-        f"{printable(result.agent)} against {printable(result.against)}, {sheets.table_text(setting)}",
+        f"{who}, {sheets.table_text(setting)}{sheets.at_random(result.agents)}",
         f"  win share   {100 * result.win_share:.1f}% (95% interval {interval}; fair is {fair:.1f})",
         f"  mean score  {result.mean_score:.2f} ({low:.2f} to {high:.2f})",
         f"  games       {result.games:,}: {result.wins:,} won, {result.draws:,} shared, {result.losses:,} lost",
