@@ -8,6 +8,7 @@ from ludarium_training.extras import require as _require
 if TYPE_CHECKING:
     from ludarium_training.arena import evaluate, tournament
     from ludarium_training.benchmarking import benchmark
+    from ludarium_training.exact.convergence import nash_conv
     from ludarium_training.exploiting import exploit
     from ludarium_training.learners.stock import load_maskable_ppo
     from ludarium_training.learning.learner import Learner
@@ -24,6 +25,7 @@ __all__ = [
     "evaluate",
     "exploit",
     "load_maskable_ppo",
+    "nash_conv",
     "save_checkpoint",
     "tournament",
     "train",
@@ -38,6 +40,7 @@ _HOMES = {
     "evaluate": "arena",
     "exploit": "exploiting",
     "load_maskable_ppo": "learners.stock",
+    "nash_conv": "exact.convergence",
     "save_checkpoint": "networks.saving",
     "tournament": "arena",
     "train": "learning.run",

@@ -53,6 +53,7 @@ DEFINITION = Definition(
     picture="ludarium.games.aleph.show.picture:AlephPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
     player_rules=rules.player_rules,
+    named_components={"mini": {2: _HERE / "mini.yaml"}},
     generator=Generator(version=1, generate=generate),
     context=context.context,
     faces={state.EventKind.ROLL_OFF: "ab", state.EventKind.ROLLS: "abc", state.EventKind.DAMAGE: "b"},

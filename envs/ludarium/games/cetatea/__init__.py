@@ -53,6 +53,7 @@ DEFINITION = Definition(
     picture="ludarium.games.cetatea.show.picture:CetateaPainter",
     rulebook=Path(__file__).with_name("rulebook.md"),
     player_rules=rules.player_rules,
+    named_components={"mini": {2: _HERE / "mini-2.yaml", 3: _HERE / "mini-3.yaml"}},
     generator=Generator(version=1, generate=generate),
     context=context.context,
     faces={state.EventKind.DIE_DUEL: "bc"},
