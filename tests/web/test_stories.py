@@ -143,7 +143,7 @@ def test_a_die_duel_says_what_it_was_for():
 
 def test_a_traps_victims_show_what_they_carry():
     scene = Cetatea(pawns=[0, 12], traps={0: [1]}, carries={1: [30]}).moves((0, 1), (1, 2)).play("march 1")
-    assert "Trap P1 on square 12, carries 30" in shown(scene.state)[1]
+    assert re.search("Trap P1 carries 30 .* P1 on 12,", shown(scene.state)[1])
 
 
 def test_cetateas_round_is_summed_up_with_the_treasure_that_was_not_saved():

@@ -89,6 +89,7 @@ class TextPainter(Painter[Position, Narrator[Any, Any, Any]]):
     def paint(self) -> None:
         if self.state.seat != OVER:
             self.announce("decide")
+            self.scene.hint = "Choose from the list of moves."
         text = self.narrator.describe(self.state, self.seat)
         lines = [part for line in text.splitlines() for part in wrapped(line, 14, WIDTH - 32)]
         step = min(self.LINE, (self.HEIGHT - 30) / max(1, -(-len(lines) // 2)))

@@ -81,6 +81,7 @@ export function showWords(message, frame) {
   document.title = `${message.title} - Ludarium`;
   byId("title").textContent = message.title;
   byId("status").textContent = frame.status;
+  byId("status").dataset.stage = frame.stage;
   byId("hint").textContent = frame.hint;
   byId("text").textContent = message.text;
 }

@@ -1,5 +1,5 @@
 import { Board } from "./board.js";
-import { byId, openTab, request, showError } from "./common.js";
+import { byId, openTab, request, scrollLog, showError } from "./common.js";
 import { startPlaying } from "./play.js";
 import { startWatching } from "./watch.js";
 
@@ -19,5 +19,6 @@ for (const tab of document.querySelectorAll("[aria-controls]")) {
   tab.onclick = () => openTab(tab.ariaExpanded === "true" ? "" : tab.getAttribute("aria-controls"));
 }
 byId("board").addEventListener("click", () => openTab(""));
+new ResizeObserver(scrollLog).observe(byId("log"));
 
 (watching ? startWatching : startPlaying)(new Board(byId("board")));

@@ -89,6 +89,7 @@ async function update(path, body) {
   setBusy(false);
   showResult(table, table.seat);
   byId("choices").hidden = Boolean(table.result);
+  byId("choices").classList.toggle("needed", table.moves.length > 0 && !table.frame.gestures.length);
   showFrame(table.frame);
   const isDocked = byId("tabs").offsetHeight > 0;
   const bottom = isDocked ? byId("side").getBoundingClientRect().top : innerHeight;

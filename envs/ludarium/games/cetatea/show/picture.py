@@ -3,7 +3,7 @@
 import math
 import textwrap
 
-from ludarium.authoring import NOBODY, OVER, counted, within
+from ludarium.authoring import NOBODY, OVER, counted, listing, within
 from ludarium.games.cetatea.rules.conflicts import attacker_wins_tie
 from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.scoring import score
@@ -154,6 +154,11 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             carried = state.players[state.seat].carried
             load = f"treasure worth {carried}" if carried else "no treasure"
             return f"P{state.seat}'s pawn has advanced. Now its soldier, which carries {load}, marches as far."
+        if state.phase == Phase.ATTACK:
+            unturned = [str(box.main_value[one]) for one in range(box.main_cards) if holds(state.unturned, one)]
+            return f"Each duel of main cards wins one of this turn's moves. Still face down: {' '.join(unturned)}."
+        if state.phase == Phase.TRAP:
+            return f"The pawns: {listing(f'P{seat} on {state.players[seat].pawn}' for seat in self.seats)}."
         if state.phase not in (Phase.LAY, Phase.ANSWER):
             return "" if self.legal else self.scene.status
         other = state.mover if state.phase == Phase.ANSWER else state.rival
@@ -180,11 +185,7 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         width = min(66 if state.phase in (Phase.LAY, Phase.ANSWER) else 170, (WIDTH - 6 - left) / max(1, len(choices)))
         for index, action in enumerate(choices):
             self.choice(panel, action, left + index * width, width - 6)
-        words = self.stakes()
-        if state.phase == Phase.ATTACK:
-            unturned = [str(box.main_value[one]) for one in range(box.main_cards) if holds(state.unturned, one)]
-            words = f"Each duel of main cards wins one of this turn's moves. Still face down: {' '.join(unturned)}."
-        panel.paragraph(14, 65, words, WIDTH - 28, 14, INK)
+        panel.paragraph(14, 65, self.stakes(), WIDTH - 28, 14, INK)
 
     def moves(self, panel: Panel) -> None:
         """This turn's, in the order of the duels that won them."""
@@ -241,7 +242,6 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         elif within(actions.trap, action):
             other = (state.seat + action - actions.trap.start) % box.num_players
             label, note = f"Trap P{other}", f"carries {state.players[other].carried}"
-            note = f"on square {state.players[other].pawn}, {note}" if width > 140 else note
         button(panel, name, label, x, CHOICES, width, 60, note)
 
     def news(self, panel: Panel, story: CetateaStory) -> None:

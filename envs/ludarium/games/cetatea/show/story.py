@@ -154,7 +154,7 @@ class CetateaStory(Story[CetateaNarrator]):
                 self.add(
                     f" {self.whose(b)} soldier went back to the start{f', and lost treasure worth {a}' if a else ''}."
                 )
-                self.spoils(f" and treasure worth {a}" if a else "")
+                self.spoils(f", and won treasure worth {a}" if a else "")
             case EventKind.TREASURES_LOST if a:
                 del self.carried[seat]
                 self.add(f" {self.whose(seat)} treasure, worth {a}, went back to the time map.")
