@@ -12,3 +12,14 @@ def duel():
 @pytest.fixture(autouse=True)
 def _no_tags_yet():
     arena_players.made.clear()
+
+
+@pytest.fixture
+def with_plots():
+    """Plots take half a second a report, so only a test that asks for this draws them."""
+
+
+@pytest.fixture(autouse=True)
+def _no_plots(request, monkeypatch):
+    if "with_plots" not in request.fixturenames:
+        monkeypatch.setattr("ludarium_training.arena.reports.plots.plots", lambda _result: {})

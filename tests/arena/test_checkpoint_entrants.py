@@ -34,14 +34,14 @@ def test_results_say_how_a_checkpoint_was_trained(duel, runs):
     assert "plain, trained against heuristic" in str(result)
 
 
-def test_a_sweep_is_opened_up_and_its_seeds_are_pooled(duel, runs, tmp_path):
+def test_a_sweep_is_opened_up_and_its_seeds_are_pooled(duel, runs, tmp_path, with_plots):
     result = tournament(duel, [f"s={runs / 'sweep'}", "heuristic"], games=2, checkpoints=2, out=tmp_path)
     steps = [[read_info(path).steps for path in checkpoints_of(runs / f"sweep/seed={seed}")] for seed in (1, 2)]
     curves = [[f"s/seed={seed}@{saved[0]}", f"s/seed={seed}@{saved[-1]}"] for seed, saved in enumerate(steps, 1)]
     assert result.curves == curves
     assert {name: method.agents for name, method in result.methods.items()} == {"s/seed=*": [c[-1] for c in curves]}
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert page.count("<polyline") == 2 and result.agents[curves[0][0]]["weights_sha256"] in page
+    assert "s/seed=* (2 seeds)" in page and result.agents[curves[0][0]]["weights_sha256"] in page
 
 
 def test_other_configs_are_pooled_only_under_one_label_and_one_run_never(duel, runs):

@@ -3,12 +3,16 @@ import json
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 
-from ludarium_training import tournament
+from ludarium_training import tournament, train
+from ludarium_training.arena.reports import curves
 from ludarium_training.arena.reports.latex import escaped
+from ludarium_training.arena.reports.page import page as page_of
 
 NAMES = ['<script>alert("x")</script>', "=1+1", r"\input{x} & 100% $a_b^c$ #~--", "[Cetății], 'b'", "two\nlines\x1b[2J"]
 
@@ -30,12 +34,12 @@ def rows_of(path):
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()
-        self.tags, self.attributes, self.texts = set(), set(), []
+        self.tags, self.attributes, self.texts = set(), [], []
         self.feed(text)
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
-        self.attributes.update(name for name, _ in attributes)
+        self.attributes += attributes
 
     def handle_data(self, data):
         self.texts.append(data)
@@ -45,10 +49,63 @@ def test_the_page_stands_alone_and_names_stay_text(folder):
     text = (folder / "report.html").read_text(encoding="utf-8")
     page = Page(text)
     assert "svg" in page.tags and page.tags.isdisjoint({"script", "i", "link", "img"})
-    assert page.attributes.isdisjoint({"src", "href"}) and "url(" not in text
+    links = [value for name, value in page.attributes if name.endswith(("src", "href"))]
+    assert all(link.startswith("#") for link in [*links, *re.findall(r"url\((.*?)\)", text)])
     assert {*NAMES[:4], r"two\nlines\x1b[2J"} <= set(page.texts)
     assert any("<i>bad raised RuntimeError: out of <b>ideas</b>" in text for text in page.texts)
     assert any("Seed 77" in text and "numba" in text for text in page.texts)
+
+
+def test_each_plot_is_a_file_with_its_font_inside(folder):
+    names = {path.name for path in folder.glob("report-*")}
+    assert names == {f"report-{name}.{kind}" for name in ("ratings", "payoffs") for kind in ("pdf", "svg")}
+    pdf = (folder / "report-ratings.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF") and b"/FontFile2" in pdf and b"/Type3" not in pdf
+    assert any(text.endswith(NAMES[2][-20:]) for text in Page((folder / "report-ratings.svg").read_text("utf-8")).texts)
+
+
+def test_the_page_opens_with_who_is_best_and_how_sure_that_is(duel):
+    def opening(result):
+        return re.search(r'</h1><p class="verdict">(.*?)</p>', page_of(result))[1]
+
+    result = tournament(duel, ["heuristic", "random"], games=40)
+    assert re.fullmatch(
+        r"heuristic is the best of these 2 agents, and significantly so\. "
+        r"Its lead over random is open-ended \(95% interval \+\d+ or more; p &lt; 0\.001\)\.",
+        opening(result),
+    )
+    gap = replace(
+        result.differences[0], difference=9, interval=(-20, 40), p_value=0.5, significant=False, unbounded=None
+    )
+    assert opening(replace(result, differences=[gap])) == (
+        "heuristic has the highest rating, but these games do not show that it is better than random. "
+        "Its lead over random is +9 rating points (95% interval -20 to +40; p = 0.500)."
+    )
+
+
+def test_a_band_is_students_interval_over_the_steps_that_all_seeds_cover():
+    def seed(steps, values):
+        return curves.Curve(*np.array([steps, values, values, values], float))
+
+    mean = curves.pooled([seed([10, 20], [1, 2]), seed([10, 30, 50], [2, 6, 9]), seed([10, 20], [3, 6])])
+    assert (mean.steps.tolist(), mean.value.tolist()) == ([10, 20], [2, 4])
+    assert mean.high - mean.value == pytest.approx(4.303 * np.array([1, 2]) / 3**0.5, rel=1e-3)
+
+
+@pytest.mark.slow
+def test_the_learning_curves_are_the_runs_own_logs(duel, tmp_path, with_plots):
+    tiny = ["experiment=smoke", "game.num_players=2", "opponents=self", "eval.against=[heuristic,random]"]
+    runs = [train(*tiny, "progress=false", f"seed={seed}", f"out={tmp_path / str(seed)}") for seed in (1, 2)]
+    result = tournament(duel, [*(f"ppo={run}" for run in runs), "random"], games=2, out=tmp_path / "arena")
+    found = curves.learning(result)
+    assert {name: list(series) for name, series in found.items()} == {"heuristic": ["ppo"], "random": ["ppo"]}
+    for run, curve in zip(runs, found["heuristic"]["ppo"], strict=True):
+        logged = [row for row in rows_of(run / "progress.csv") if row["eval/high"]]
+        assert curve.high.tolist() == [float(row["eval/high"]) for row in logged] != []
+    assert "ppo (2 seeds)" in (tmp_path / "arena/report.html").read_text("utf-8")
+    assert (tmp_path / "arena/report-learning.pdf").exists()
+    tournament(duel, ["heuristic", "random"], games=2, out=tmp_path / "arena")
+    assert not (tmp_path / "arena/report-learning.pdf").exists()
 
 
 def test_json_has_the_names_as_they_are_and_csv_has_no_formula(folder):

@@ -71,9 +71,8 @@ def _methods(result: Standings) -> Rows:
 
 
 PAGE = "report.html"
-FILES: dict[str, Callable[[Standings], str]] = {
+_TEXTS: dict[str, Callable[[Standings], str]] = {
     "results.json": lambda result: json.dumps(result.as_dict(), indent=1, allow_nan=False) + "\n",
-    PAGE: page,
     "tables.tex": latex,
     "ratings.csv": _csv(f"agent rating low high unbounded {_ABOUT}", _ratings),
     "payoffs.csv": _csv("agent against win_share low high mean_score games wins draws losses", _payoffs),
@@ -82,16 +81,33 @@ FILES: dict[str, Callable[[Standings], str]] = {
     "differences.csv": _csv("higher lower difference low high p_value significant unbounded", _differences),
     "methods.csv": _csv("method seeds rating low high win_share win_share_low win_share_high unbounded", _methods),
 }
+FILES = (PAGE, *_TEXTS)
+"""Every report has these."""
+PLOT_FILES = {
+    f"report-{name}.{kind}": (name, kind)
+    for name in ("ratings", "payoffs", "learning", "checkpoints")
+    for kind in ("pdf", "svg")
+}
 
 
 def check_free(folder: Path) -> None:
     """Refuses a folder in which the report would replace files that no tournament wrote."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file; name a folder")
-    if not (folder / store.FILE).exists() and (taken := [name for name in FILES if (folder / name).exists()]):
+    taken = [name for name in (*FILES, *PLOT_FILES) if (folder / name).exists()]
+    if taken and not (folder / store.FILE).exists():
         raise ValueError(f"{folder} has a {taken[0]} but no stored games, so it is left alone; choose another folder")
 
 
 def write(result: Standings, folder: Path) -> None:
-    for name, make in FILES.items():
+    from ludarium_training.arena.reports.plots import plots  # Matplotlib takes half a second to import
+
+    for name, make in _TEXTS.items():
         write_atomically(folder / name, make(result))
+    drawn = plots(result)
+    write_atomically(folder / PAGE, page(result, {name: plot.svg.decode() for name, plot in drawn.items()}))
+    for file, (name, kind) in PLOT_FILES.items():
+        if name in drawn:
+            write_atomically(folder / file, getattr(drawn[name], kind))
+        else:
+            (folder / file).unlink(missing_ok=True)  # it would show an earlier tournament

@@ -1,9 +1,10 @@
 """A tournament as one HTML page, which loads nothing and runs nothing."""
 
+from collections.abc import Mapping
 from html import escape
 
 from ludarium_training.arena.play.entrants import printable
-from ludarium_training.arena.reports import plots, sheets
+from ludarium_training.arena.reports import sheets
 from ludarium_training.arena.statistics.results import Payoff, Standings
 
 _STYLE = """
@@ -17,8 +18,18 @@ th, td { padding: .25rem .6rem; border-bottom: 1px solid #e4e4e4; text-align: le
 .heat td, .heat thead th { text-align: center; border: 2px solid #fff; padding: .3rem .45rem }
 .heat td { white-space: nowrap } .heat small { display: block; font-size: 11px } .heat tbody th { border: 0 }
 .dense { font-size: 12px } .dense td, .dense thead th { padding: .2rem }
-svg { width: 100%; max-width: 860px; margin-top: 1rem; font-size: 13px }
-svg text { dominant-baseline: middle; fill: #333 } summary { cursor: pointer }
+.verdict { font-size: 1.2rem; color: inherit } summary { cursor: pointer; padding: .6rem 0 }
+figure { margin: 1rem 0 0 } figure svg { width: 100%; max-width: 34rem; height: auto }
+figcaption { font-size: 12px; color: #555 }
+@media (max-width: 640px) {
+  body { margin-top: .5rem; padding: 0 .7rem } h1 { font-size: 1.5rem }
+  .heat tbody th { position: sticky; left: 0; min-width: 6rem; background: #fff; overflow-wrap: anywhere }
+  .heat { font-size: 13px } .rows .l:first-child { flex-basis: 100%; font-weight: 600 }
+  .rows, .rows tbody { display: block } .rows thead, .rows td:empty { display: none }
+  .rows tr { display: flex; flex-wrap: wrap; gap: .1rem 1rem; padding: .5rem 0; border-bottom: 1px solid #ccc }
+  .rows td { padding: 0; border: 0; min-width: 0; text-align: left; overflow-wrap: anywhere }
+  .rows td::before { content: attr(data-head); display: block; font-size: 12px; color: #555 }
+}
 """
 _ABOVE, _BELOW = (70, 140, 210), (232, 134, 50)
 MOST_WITH_INTERVALS = 9
@@ -29,12 +40,17 @@ def _heading(title: str, note: str) -> str:
 
 
 def _table(sheet: sheets.Sheet, kind: str = "plain") -> str:
-    def row(cells: list[str], tag: str) -> str:
-        pairs = zip(cells, sheet.align, strict=True)
-        return "<tr>" + "".join(f'<{tag} class="{side}">{escape(cell)}</{tag}>' for cell, side in pairs) + "</tr>\n"
+    """On a phone each row becomes a block, in which every cell has its own heading."""
+    columns = list(zip(map(escape, sheet.header), sheet.align, strict=True))
 
-    head, body = row(sheet.header, "th"), "".join(row(cells, "td") for cells in sheet.rows)
-    return f'<div class="scroll"><table class="{kind}"><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+    def row(cells: list[str]) -> str:
+        pairs = zip(cells, columns, strict=True)
+        return "".join(f'<td class="{side}" data-head="{name}">{escape(cell)}</td>' for cell, (name, side) in pairs)
+
+    head = "".join(f'<th class="{side}">{name}</th>' for name, side in columns)
+    body = "".join(f"<tr>{row(cells)}</tr>\n" for cells in sheet.rows)
+    table = f'<table class="rows {kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    return f'<div class="scroll">{table}</div>'
 
 
 def _section(sheet: sheets.Sheet, kind: str = "plain") -> str:
@@ -84,20 +100,53 @@ def _record(result: Standings) -> str:
     )
 
 
-def page(result: Standings) -> str:
+def _verdict(result: Standings) -> str:
+    """Who is best, and how sure that is."""
+    best, *others = result.ratings
+    leads = {gap.lower: gap for gap in result.differences if gap.higher == best}
+    close = [label for label in others if not leads[label].significant]
+    gap = leads[(close or others)[0]]
+    p = "p < 0.001" if gap.p_value < 0.001 else f"p = {gap.p_value:.3f}"
+    lead = f"{sheets.elo(gap.difference)} rating points (95% interval {sheets.elo_range(gap)}; {p})"
+    if gap.unbounded:  # then the estimate comes from the prior
+        lead = f"open-ended (95% interval {sheets.elo_range(gap)}; {p})"
+    if close:
+        rivals = close[0] if len(close) == 1 else f"{len(close)} of the others"
+        verdict = f"{best} has the highest rating, but these games do not show that it is better than {rivals}."
+    elif any(best in cycle for cycle in result.cycles):
+        verdict = f"{best} is rated significantly above every other agent, but one of them beats it head to head."
+    else:
+        verdict = f"{best} is the best of these {len(result.ratings)} agents, and significantly so."
+    luck = " That ranks checkpoints; for the luck of training, see Methods." if result.methods else ""
+    return printable(f"{verdict} Its lead over {gap.lower} is {lead}.{luck}")
+
+
+def _figure(svgs: Mapping[str, str], name: str, title: str = "", note: str = "") -> str:
+    if name not in svgs:
+        return ""
+    svg = svgs[name][svgs[name].index("<svg") :]
+    caption = f"<figcaption>Saved as report-{name}.pdf and .svg</figcaption>"
+    return f"{_heading(title, note) if title else ''}<figure>{svg}{caption}</figure>"
+
+
+def page(result: Standings, svgs: Mapping[str, str] = {}) -> str:
+    """With the plots that `svgs` has, by name."""
     title = escape(f"Ludarium arena: {sheets.table_text(result.setting)}")
-    training = _heading("Rating against training steps", "One line a run, with 95% intervals.")
+    band = "A band is the 95% interval of the mean over seeds, which are the thin lines, or of a single run's games."
+    logged = "As each run logged them in training, at its own table. The grey line is the fair share."
     parts = [
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title><style>{_STYLE}</style></head><body>",
-        f"<h1>Ludarium arena</h1><p>{escape(sheets.headline(result))}. Intervals are 95%.</p>",
+        f'<h1>Ludarium arena</h1><p class="verdict">{escape(_verdict(result))}</p>',
+        f"<p>{escape(sheets.headline(result))}. Intervals are 95%.</p>",
         *(f'<p class="caution">{escape(caution)}</p>' for caution in sheets.cautions(result)),
-        _heat_map(result),
-        _section(sheets.ratings(result)) + plots.ratings_plot(result),
+        _figure(svgs, "ratings") + _section(sheets.ratings(result)),
+        _figure(svgs, "learning", "Learning curves", f"{logged} {band}"),
+        _figure(svgs, "checkpoints", "Rating against training steps", band),
         _section(sheets.methods(result)),
-        training + plots.training_plot(result) if result.curves else "",
+        _heat_map(result),
         *(_section(make(result)) for make in (sheets.mixed, sheets.seats, sheets.differences)),
         _section(sheets.agents(result), "record"),
         _record(result),
