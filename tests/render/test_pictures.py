@@ -1,5 +1,6 @@
 import dataclasses
 import os
+import re
 import subprocess
 import sys
 import unicodedata
@@ -12,7 +13,8 @@ from PIL import Image
 
 import ludarium
 from contract.contract_tables import TABLES, random_game
-from ludarium.games.cetatea.show.map_layout import lay_out
+from games.cetatea.cetatea_scene import Scene
+from ludarium.games.cetatea.show.map_layout import crossings, lay_out
 from ludarium.render import WIDTH, Picture
 from ludarium.render.lettering import font, width_of
 from ludarium.render.pictures import scene_of
@@ -159,6 +161,34 @@ def test_a_picture_follows_the_components_and_keeps_their_names_as_text():
 def test_no_two_positions_of_the_time_map_touch():
     points = np.array(lay_out(ludarium.game("cetatea")._engine.components.time_map.network, 448, 222, 43))
     assert np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, 1].min() > 40
+
+
+def test_a_middle_road_does_not_overshoot_its_junction():
+    components = ludarium.game("cetatea").components
+    components["time_map"]["roads"][3:] = [[4, 15], [7, 18], [16, 25], [17, 31, 27]]
+    network = ludarium.game("cetatea", components=components)._engine.components.time_map.network
+    assert len(crossings(network, np.array(lay_out(network, 440, 206, 43)))) == 0
+    assert len(crossings(network, np.random.default_rng(0).random((32, 2)))) > 0
+
+
+@pytest.mark.parametrize("square", range(1, 29, 2))
+def test_two_pawns_on_a_square_cover_no_word(square):
+    panel = max(scene_of(Scene(pawns=[square, square]).state, 0).panels, key=lambda panel: panel.height)
+    heads = [shape.points[:21] for shape in panel.shapes if isinstance(shape, Path) and len(shape.points) == 22]
+    pawns = [(np.min(head, axis=0) + np.max(head, axis=0)) / 2 for head in heads]
+    assert len(pawns) == 2
+    for shape in panel.shapes:
+        if isinstance(shape, Text) and shape.letters not in ("P0", "P1"):
+            low, high = np.array(corners(shape)) - [(0, 0.72 * shape.size), (0, 0)]
+            assert min(np.linalg.norm(pawn - pawn.clip(low, high)) for pawn in pawns) > 12, shape
+
+
+@pytest.mark.parametrize("name", ["cetatea", "aleph"])
+def test_the_pages_rings_and_sights_lie_under_the_boards_numbers(name):
+    state = next(state for state in short_replay(name).states() if re.search("to m(arch|ove)", state.describe()))
+    panel = max(scene_of(state, state.seat).panels, key=lambda panel: len(panel.regions))
+    numbers = [[s for s in layer if isinstance(s, Text) and s.letters.isdigit() and s.x > 20] for layer in panel.layers]
+    assert not numbers[0] and numbers[1]
 
 
 def test_a_game_with_no_picture_is_drawn_as_its_text():

@@ -12,6 +12,7 @@ import ludarium
 from games.alea.alea_scene import Scene as AleaScene
 from games.cetatea.cetatea_scene import Scene as CetateaScene
 from ludarium.render import Replay
+from ludarium.render.replays import Exchange
 from ludarium.web.advice import Adviser
 from ludarium.web.server import play_app, replay_app
 from ludarium.web.sitting import Sitting
@@ -287,6 +288,18 @@ def test_a_replay_steps_to_what_there_is_to_see(browser):
         page.keyboard.press("ArrowRight")
         expect(page.locator("#seen-by option")).to_have_text(["a spectator", "player 0: Cy", "player 1: Di"])
         visit.__exit__(None, None, None)
+
+
+def test_a_models_words_are_shown_as_text_to_its_own_seat(browser):
+    game, words = short_game("alea"), "<img src=x> I would rather\nnot say"
+    actions = random_replay(game, most=3).actions
+    asked = [Exchange(0, 0, "Your move?", words, "That names no move."), Exchange(0, 0, "Again?", actions[0], None)]
+    with opened(browser, replay_app(Replay(game, 0, actions, exchanges=asked)), path="replay#step=1") as page:
+        expect(page.locator("#exchanges")).to_be_hidden()
+        page.select_option("#seen-by", label="player 0 (with prompts)")
+        expect(page.locator("#exchanges pre")).to_have_text([words, "Your move?", actions[0], "Again?"])
+        expect(page.locator("img")).to_have_count(0)
+        photograph(page, "exchanges")
 
 
 def test_a_name_in_the_components_stays_text(browser):

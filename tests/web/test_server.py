@@ -5,15 +5,19 @@ import socket
 import subprocess
 import sys
 import urllib.request
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
+from markdown_it import MarkdownIt
 
 import ludarium
 from games.alea.alea_scene import Scene as AleaScene
 from games.cetatea.cetatea_scene import Scene
 from ludarium.render import Replay
+from ludarium.render.replays import Exchange
+from ludarium.text.rulebook import rules_text
 from ludarium.web import server
 from ludarium.web.advice import Adviser, Considered, _wilson
 from ludarium.web.sitting import Sitting
@@ -242,6 +246,36 @@ def test_a_replay_is_shown_at_any_step_for_any_seat():
     nearest = [client.get(f"/api/replay?step={step}").json["step"] for step in (-3, 10**12)]
     assert nearest == [0, len(replay.actions)]
     assert {client.get(f"/api/replay?{query}").status_code for query in ("", "step=x", "step=0&seat=3")} == {400}
+
+
+def test_a_models_prompts_and_replies_are_sent_only_for_its_own_seat():
+    replay = short_replay("cetatea")
+    seat = next(replay.states()).seat
+    asked = [Exchange(0, seat, "my traps", "no move", "illegal"), Exchange(0, seat, "again", replay.actions[0], None)]
+    client = server.replay_app(Replay(replay.game, 0, replay.actions[:3], exchanges=asked)).test_client()
+    for step, viewer in product(range(3), (None, 0, 1, 2)):
+        sent = client.get("/api/replay", query_string={"step": step, "seat": viewer})
+        assert ("my traps" in sent.text, len(sent.json["exchanges"])) == (
+            (True, 2) if (step, viewer) == (1, seat) else (False, 0)
+        )
+
+
+def test_with_many_sets_the_board_and_the_rules_are_those_in_play():
+    sets = [short_game("aleph").components | {"turn_limit": limit} for limit in (2, 3)]
+    sitting = Sitting(ludarium.game("aleph", components=sets), "random", seed=0)
+    client = server.play_app(sitting, Adviser(sitting, "random", 4, "random")).test_client()
+    message = client.get("/api/game").json
+    assert client.post("/api/advice", json={"turn": sitting.turn}).json["moves"]
+    while message["moves"]:
+        message = play_first(client, message)
+    ended, first = sitting.state, sitting.state.components["turn_limit"]
+    assert message["frame"]["stage"] == f"Turn {first} of {first}"
+    while sitting.state.components == ended.components:
+        client.post("/api/new", json={"turn": sitting.turn})
+    rules = [MarkdownIt("js-default").render(rules_text(state)) for state in (sitting.state, ended)]
+    assert [client.get(path).json["html"] for path in ("/api/rules", "/api/rules?replay")] == rules
+    assert rules[0] != rules[1]
+    assert client.get("/api/replay?step=999").json["frame"]["stage"] == message["frame"]["stage"]
 
 
 def test_a_replays_stops_are_the_steps_that_the_viewer_sees():

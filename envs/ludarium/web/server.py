@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from werkzeug.exceptions import BadRequest, Conflict, Forbidden, HTTPException, InternalServerError
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from ludarium.core.game import State, alone
+from ludarium.core.game import State
 from ludarium.render import Replay
 from ludarium.render.lettering import font_file
 from ludarium.render.pictures import scene_of
@@ -106,7 +106,7 @@ def _app(shown: Callable[[], State]) -> flask.Flask:
 
     @app.get("/api/rules")
     def rules() -> Message:
-        return {"html": MarkdownIt("js-default").disable("image").render(rules_text(alone(shown())))}
+        return {"html": MarkdownIt("js-default").disable("image").render(rules_text(shown()))}
 
     return app
 

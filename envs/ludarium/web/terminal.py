@@ -62,7 +62,7 @@ def _decide(sitting: Sitting, adviser: Adviser) -> bool:
             case ["quit" | "exit"]:
                 return False
             case ["rules"]:
-                print(rules_text(sitting.game))
+                print(rules_text(sitting.state))
             case ["advice"]:
                 _advise(sitting, adviser, [])
             case ["advice", *words]:

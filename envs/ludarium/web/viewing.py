@@ -34,7 +34,10 @@ class Viewing:
         return steps
 
     def message(self, step: int, seat: int | None) -> Message:
-        """For the nearest step that there is. `stops` are the steps that are not hidden from this seat."""
+        """For the nearest step that there is. `stops` are the steps that are not hidden from this seat.
+
+        A model's prompts and replies hold its seat's secrets, so only that seat's view has them.
+        """
         replay, last = self.replay, len(self._actions)
         step = min(max(step, 0), last)
         seen = [len(seen_by(events, seat)) for events in self._events]
@@ -45,5 +48,6 @@ class Viewing:
             "steps": last,
             "stops": stops,
             "players": replay.players or [""] * replay.game.num_players,
-            "exchanges": [],
+            "exchanges": [one._asdict() for one in replay.exchanges if (one.step, one.seat) == (step - 1, seat)],
+            "asked": sorted({one.seat for one in replay.exchanges}),
         }

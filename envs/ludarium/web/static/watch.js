@@ -11,8 +11,8 @@ let run = null;
 const after = (step) => shown?.stops.find((stop) => stop > step) ?? step;
 const before = (step) => shown?.stops.findLast((stop) => stop < step) ?? step;
 
-function showSeats(players) {
-  const names = ["a spectator", ...players.map((name, at) => `player ${at}${name && `: ${name.slice(-40)}`}`)];
+function showSeats({ players, asked }) {
+  const names = ["a spectator", ...players.map((name, at) => `player ${at}${name && `: ${name.slice(-40)}`}${asked.includes(at) ? " (with prompts)" : ""}`)];
   if (names.join() !== [...byId("seen-by").options].map(({ text }) => text).join()) {
     byId("seen-by").replaceChildren(...names.map((name, at) => new Option(name, at ? at - 1 : "")));
   }
@@ -29,13 +29,15 @@ function exchange({ prompt, reply, refusal }) {
 }
 
 function show(message) {
-  const { frame, step, steps, stops, players, exchanges } = (shown = message);
+  const { frame, step, steps, stops, exchanges } = (shown = message);
   showWords(message, frame);
   showResult(message);
-  showSeats(players);
+  showSeats(message);
   board.show(frame);
   byId("exchanges").replaceChildren(...exchanges.flatMap(exchange));
-  byId("exchanges").hidden = !exchanges.length;
+  if (!exchanges.length) byId("exchanges").append(element("p", "note", "The model was not asked for this step."));
+  else if (exchanges.at(-1).refusal !== null) byId("exchanges").append(element("p", "", "So the move was made at random."));
+  byId("exchanges").hidden = !message.asked.includes(message.seat);
   showLog(message, frame);
   if (!stops.includes(step)) byId("hint").textContent = "This step is a secret in this view. Next skips such steps.";
   byId("stage").textContent = frame.stage;
