@@ -51,6 +51,11 @@ MOVES = ["forum 1", "forum 2", "forum 1+4", "senate 1-2", "card mandate_men", "m
         'Here:\n```json\n{{\n  "reason": "forum 2 is worse",\n  "action": "{}"\n}}\n```',
         "{}<|im_end|>",
         "{}</s>",
+        "<b>{}</b>\n\n---",
+        "=> {}",
+        "Selected move = {}",
+        "Based on this, I choose [{}].",
+        'Here it is: {{"move": "{}"}}',
     ],
 )
 def test_the_usual_forms_of_answer(form):
@@ -116,6 +121,7 @@ def test_other_spellings(reply, move):
         "I will not play \\boxed{forum 1}",
         "If they pass, I play forum 1",
         "forum 1\nNo, wait.",
+        "\\boxed{forum 1}\nNo, wait.",
         "That is the end",
         "",
     ],

@@ -243,8 +243,8 @@ def test_half_a_line_is_asked_again_and_a_damaged_one_is_named(model, tmp_path):
 def test_a_disk_that_takes_no_reply_stops_the_calls_and_blames_no_agent(model, tmp_path):
     (tmp_path / "replies").touch()
     with pytest.raises(OSError, match="replies"):
-        tournament(brief_game(), [PLAIN, "random", "heuristic"], games=2, out=tmp_path)
-    assert model.calls == 1
+        tournament(brief_game(), [PLAIN, "random", "heuristic"], games=20, out=tmp_path, concurrency=2)
+    assert model.calls <= 4
 
 
 @pytest.mark.slow

@@ -40,7 +40,7 @@ def test_it_plays_many_games_at_once_and_reports_tokens_also_from_stored_games(s
     calls = len(server.requests)
     assert result.agents["llm"]["tokens"] == {"prompt": 100 * calls, "cached": 64 * calls, "completion": 7 * calls}
     assert f"llm: {100 * calls:,} prompt tokens" in str(result) and model.most_at_once == 4
-    assert evaluate(brief_game(), "llm=chat@org/m:7b", "random", 4, out=tmp_path) == result
+    assert str(evaluate(brief_game(), "llm=chat@org/m:7b,timeout=900", "random", 4, out=tmp_path)) == str(result)
     assert len(server.requests) == calls
     sent = {(one["path"], one["model"], one["authorization"], one["messages"][0]["content"]) for one in server.requests}
     assert sent == {("/v1/chat/completions", "org/m:7b", f"Bearer {KEY}", ludarium.TextEnv(brief_game()).rules)}

@@ -31,7 +31,7 @@ _REASONING = {
     "<|channel|>analysis": "<|channel|>final<|message|>",
 }
 """What opens a model's reasoning, and what closes it."""
-_TAGS = ("answer", "final_answer", "final", "move", "action", "solution", "output")
+_TAGS = ("answer", "final_answer", "final", "move", "action", "solution", "output", "response")
 _ANSWERS = {
     **{f"<{tag}>": f"</{tag}>" for tag in _TAGS},
     "[answer]": "[/answer]",
@@ -47,19 +47,24 @@ def _any_of(*texts: str) -> re.Pattern[str]:
 
 
 _THOUGHT = _any_of(*_REASONING, *_REASONING.values())
-_ANSWER = _any_of(*_ANSWERS, "\\boxed{", "\\fbox{")
-_SPECIAL_TOKEN = re.compile(r"<[|\uff5c][\w\u2581]+[|\uff5c]>|</s>|<end_of_turn>|<eos>")
-_FENCE = re.compile(r"^[ \t]*(?:```\w*|\\\[|\\\]|\$\$)[ \t\r]*$", re.MULTILINE)
+_ANSWER = _any_of(*_ANSWERS, "\\boxed{", "\\boxed {", "\\fbox{")
+_MARKUP = re.compile(r"<[|\uff5c][\w\u2581]+[|\uff5c]>|</s>|<end_of_turn>|<eos>|</?(?:b|i|em|strong|code)>")
+"""Special tokens, and HTML's emphasis."""
+_FENCE = re.compile(r"^[ \t]*(?:```\w*|-{3,}|\\\[|\\\]|\$\$)[ \t\r]*$", re.MULTILINE)
 _LATEX = re.compile(r"\\(?:text|math)[a-z]*\{([^{}]*)\}|\\[ ,;!]|(?<=[\w}])~(?=\w)")
 _DECORATION = frozenset("`*_\"'.!\\$\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb\u3002\u200b\ufeff")
 _BRACKETS = ("[]", "()", "{}", "<>", "\u300c\u300d", "\u3010\u3011")
-_BULLET = re.compile(r"[-#>\u2022]+")
+_BULLET = re.compile(r"[-#>\u2022\u2192]+|=>")
 _LEAD_IN = re.compile(
-    r"(?:(?:so|thus|therefore|hence),?)?"
-    r"(?:(?:my|the)?(?:final|best|chosen)?(?:move|answer|action|choice)(?:is:?|:)"
+    r"(?:(?:so|thus|therefore|hence),?|(?:basedon|given)[^,]*,)?"
+    r"(?:(?:my|the)?(?:final|best|chosen|selected)?(?:move|answer|action|choice|decision)(?:is:?|[-:=])"
     r"|i(?:will|ll)?(?:choose|play|pick|select):?)"
 )
+"""What may announce a move, in bare text."""
 _HEDGE = re.compile(r"(?:\b(?:or|not|never|avoid)|n['\u2019]t)(?: (?:play|choose|pick))?[ $*]*\Z", re.IGNORECASE)
+"""Just before a marked answer."""
+_SECOND_THOUGHTS = re.compile(r"\b(?:wait|actually|instead)\b", re.IGNORECASE)
+"""After one."""
 _LONGEST_ANSWER = 1000
 
 
@@ -114,8 +119,8 @@ def _marked(text: str) -> tuple[list[str], str]:
 
 
 def _in_json(text: str) -> list[str]:
-    """The answers in an object that starts a line, and ends the text."""
-    start = re.search(r"^\{", text, re.MULTILINE)
+    """The answers in an object that ends the text."""
+    start = re.search(r'\{\s*"', text)
     try:
         pairs = json.loads(text[start.start() :], object_pairs_hook=list) if start else []
     except (ValueError, RecursionError):
@@ -164,11 +169,13 @@ class _Reader:
     def answer(self, text: str, depth: int = 0) -> str | None:
         """Marked answers must agree with each other, and with whatever follows them."""
         marks, rest = _marked(text) if depth < 3 else ([], text)
-        rest = _FENCE.sub("", _SPECIAL_TOKEN.sub("", rest))
+        rest = _FENCE.sub("", _MARKUP.sub("", rest))
         if not marks and (marks := _in_json(rest)):
             rest = ""
         if not marks:
             return self.whole(rest) or self.ending(rest)
+        if _SECOND_THOUGHTS.search(rest):
+            raise _Unreadable("its answer is in doubt")
         named = {self.answer(mark, depth + 1) for mark in marks}
         if None not in named and len(named | self.mentioned(rest)) > 1:
             raise _Unreadable("it names two moves")

@@ -74,17 +74,20 @@ class Session:
         if self._stopped.wait(seconds):
             raise self._cause
 
-    def _reply(self, rules: str, asked: str) -> Reply:
-        self._pause(0)
+    def _decide(self, rules: str, asked: str, moves: dict[str, int], transcript: Transcript | None) -> Decision:
         try:
-            return self._calls.retrying(partial(self.asker.model.reply, rules, asked), self.asker.retries, self._pause)
+            return self._attempt(rules, asked, moves, transcript)
         except BaseException as error:
             if not self._stopped.is_set():
                 self._cause = error
                 self.stop()
             raise
 
-    def _decide(self, rules: str, first: str, moves: dict[str, int], transcript: Transcript | None) -> Decision:
+    def _reply(self, rules: str, asked: str) -> Reply:
+        self._pause(0)
+        return self._calls.retrying(partial(self.asker.model.reply, rules, asked), self.asker.retries, self._pause)
+
+    def _attempt(self, rules: str, first: str, moves: dict[str, int], transcript: Transcript | None) -> Decision:
         asked, replies = first, []
         for attempt in range(self.asker.attempts):
             reply = (transcript and transcript.recall(attempt)) or self._reply(rules, asked)

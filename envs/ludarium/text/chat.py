@@ -55,7 +55,7 @@ class Chat(Model):
     def __init__(self, model: str, server: str, timeout: int, request: dict[str, Any]) -> None:
         self._model, self._timeout, self._request = model, timeout, request
         self._url, self._key = f"{server}_BASE_URL", f"{server}_API_KEY"
-        self._settings()
+        _client(*self._settings(), os.getpid())  # or each thread of the first calls would make one
 
     def _settings(self) -> tuple[str | None, str]:
         url, key = (os.environ.get(name, "").strip() for name in (self._url, self._key))
@@ -119,14 +119,23 @@ def _value(text: str) -> Any:
         return text
 
 
-def chat_agent(name: str, game: Game, seed: int | None) -> TextAgent:
-    """For `chat@MODEL,OPTION=VALUE,...`. Options that are not Ludarium's go into each request."""
+def _parts(name: str) -> tuple[str, dict[str, Any]]:
     model, *settings = (part.strip() for part in re.split(r",(?=\s*\w+=)", name.removeprefix(PREFIX)))
     if not model or re.search("[,=]", model):
-        raise ValueError(
-            "a chat agent's name is chat@MODEL, with options as in chat@MODEL,temperature=0,max_tokens=500"
-        )
-    options = {key: _value(value) for key, _, value in (setting.partition("=") for setting in settings)}
+        raise ValueError("a chat agent is named chat@MODEL, or with options, as in chat@MODEL,temperature=0,seed=1")
+    return model, {key: _value(value) for key, _, value in (setting.partition("=") for setting in settings)}
+
+
+def identity(name: str) -> str:
+    """What its games and replies are known by. The options that change no reply may differ when a run goes on."""
+    model, options = _parts(name)
+    kept = sorted(options.keys() - {"concurrency", "retries", "timeout"})
+    return ",".join([f"{PREFIX}{model}", *(f"{key}={json.dumps(options[key])}" for key in kept)])
+
+
+def chat_agent(name: str, game: Game, seed: int | None) -> TextAgent:
+    """For `chat@MODEL,OPTION=VALUE,...`. Options that are not Ludarium's go into each request."""
+    model, options = _parts(name)
     for key in options.keys() & _REFUSED:
         raise ValueError(f"{PREFIX}{model} takes no {key}, as {_REFUSED[key]}")
     if find_spec("openai") is None:

@@ -205,19 +205,12 @@ def pinned(
         with contextlib.suppress(OSError):
             moved_to = os.getcwd()
     if isinstance(source, str) and source != PRETRAINED:
-        fingerprint = digest(source, ID_SCHEME, _code_hashes(source, game))
+        key, asking = chat.identity(source) if source.startswith(chat.PREFIX) else source, asking_of(made)
+        awaited = ["awaited"] if asking and not asking.is_plain else []  # 0.1.0 stored random play for these
+        fingerprint = digest(key, ID_SCHEME, _code_hashes(key, game), *awaited)
         own_folder = None if moved_to == home else moved_to
-        return Entrant(
-            label,
-            source,
-            source,
-            fingerprint,
-            greedy,
-            trust,
-            working_folder=own_folder,
-            stated=_stated_by(made),
-            asking=asking_of(made),
-        )
+        entrant = Entrant(label, source, key, fingerprint, greedy, trust, working_folder=own_folder)
+        return replace(entrant, stated=_stated_by(made), asking=asking)
     info = read_info(source if isinstance(source, Path) else shipped_checkpoint(game))
     key = f"checkpoint:{info.weights_sha256}"
     source = source.absolute() if isinstance(source, Path) else source
