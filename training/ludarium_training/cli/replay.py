@@ -1,7 +1,6 @@
 """`ludarium replay`."""
 
 import argparse
-import os
 import sys
 import warnings
 from itertools import islice
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from ludarium.render import Replay
 from ludarium.text.prompts import OPENING
+from ludarium.web.keeping import check_writable
 from ludarium_training.arena.play.entrants import printable
 from ludarium_training.arena.play.store import stored_exchanges, stored_games, stored_table
 from ludarium_training.cli import options, serving
@@ -69,16 +69,6 @@ def _place(path: str | Path) -> Path:
     return Path(path).expanduser().resolve()
 
 
-def _check_writable(path: str) -> None:
-    """So that a command with two files to write is refused before it writes the first."""
-    place = _place(path)
-    if place.is_dir():
-        raise ValueError(f"{path} is a folder; name a file")
-    folder = next(filter(Path.exists, place.parents), place)
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise ValueError(f"{path} cannot be written, as {folder} is not a folder that you may write in")
-
-
 def _arguments(argv: list[str]) -> argparse.Namespace:
     parser = options.Parser("replay", DESCRIPTION, EXAMPLES)
     add = parser.add_argument
@@ -117,7 +107,7 @@ def run(argv: list[str]) -> int:
         return 0
     replay = _stored(args.file, args.number, args.game) if args.file.is_dir() else Replay.load(args.file, args.game)
     for path in filter(None, (args.gif, args.save)):
-        _check_writable(path)
+        check_writable(path)  # so that a command with two files to write is refused before it writes the first
     if args.prompts:
         _print_exchanges(replay, args.seat)
     if args.gif:  # before --save, since it may refuse --seat or --fps
