@@ -68,17 +68,19 @@ def slow_plain(prompt):
     return any_move(prompt)
 
 
+def times_as_fast(name, function, games):
+    """As in series, where the calls alone take `LATENCY` each."""
+    began = time.perf_counter()
+    result = evaluate(name, f"text:__main__:{function}", games=games, concurrency=32)
+    return result.agents[result.agent]["replies"]["total"] * LATENCY / (time.perf_counter() - began)
+
+
 def speed(games):
-    """In series, the calls alone take `LATENCY` each."""
+    print("| times as fast as one call at a time | `async` | plain, with `--concurrency 32` |\n| --- | --- | --- |")
     for name in GAMES:
         evaluate(name, "text:__main__:any_move", games=1)  # compiles
-        for function in ("slow_async", "slow_plain"):
-            began = time.perf_counter()
-            result = evaluate(name, f"text:__main__:{function}", games=games, concurrency=32)
-            seconds, calls = time.perf_counter() - began, result.agents[result.agent]["replies"]["total"]
-            print(
-                f"{name}, {function}: {calls:,} calls in {seconds:.1f} s, {calls * LATENCY / seconds:.1f} times as fast"
-            )
+        gains = (f"{times_as_fast(name, function, games):.1f}" for function in ("slow_async", "slow_plain"))
+        print(f"| {name.title()} | {' | '.join(gains)} |")
 
 
 if __name__ == "__main__":

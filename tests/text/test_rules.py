@@ -24,6 +24,14 @@ def test_they_open_with_the_goal_and_a_turn_and_hold_nothing_for_developers(name
     assert not re.search(r"\b[TPH]\b|\b[ACL]\d+\b|```|yaml|[Vv]ariant|_|\{", rules(name))
 
 
+@pytest.mark.parametrize(("name", "components"), [("cetatea", "mini"), ("aleph", "mini"), ("aleph", "test")])
+def test_other_components_get_rules_of_their_own(name, components):
+    text = rules_text(ludarium.game(name, num_players=2, components=components).new_state(0))
+    assert text != rules(name, num_players=2) and not re.search(
+        r"\b1 (?:round|turn|row)s|\(\)|None|\b0 (?:trap|obst)", text
+    )
+
+
 def test_only_the_variant_in_play_is_told():
     usual, retail = rules("alea", num_players=2), rules("alea", num_players=2, variant="retail")
     for words in ("Temple", "Fortuna", "Piety", "ends at once", "second best", "column 5", "5 patricians"):

@@ -16,7 +16,7 @@ def _summary(components: CetateaComponents, players: int) -> list[str]:
     track = components.track
     prizes = ["gates", *["objectives"] * bool(track.objectives), *["treasures"] * bool(components.time_map.treasures)]
     unsaved = " and unsaved treasures" * bool(components.time_map.treasures)
-    index = " Unless a pawn is there, the square's index shifts it once more." * any(track.index.values())
+    index = " Unless a pawn is there, the square's index then shifts it, once." * any(track.index.values())
     return [
         f"Move a pawn along a track and a soldier over a time map, to win {', '.join(prizes)} and seals. After "
         f"{counted(components.rounds, 'round')}, the highest score of the {players} players wins.\n",
@@ -67,7 +67,8 @@ def _track(components: CetateaComponents, players: int) -> list[str]:
         "to take the gate and a seal for it. An opponent, its last holder first, may then spend a seal for that gate "
         "to take it from you, which expels your pawn to the nearest empty square.",
         *[trap] * _has_traps(components, players),
-        "\nDice have six sides, and ties are rolled again. A retreat passes occupied squares, and contests nothing.",
+        "\nDice have six sides, and ties are rolled again. A retreat ends on an empty square, going further back if it "
+        "must, and contests nothing.",
     ]
 
 
