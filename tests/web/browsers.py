@@ -6,6 +6,7 @@ each phase is photographed there.
 
 import contextlib
 import os
+import re
 import shutil
 import threading
 from pathlib import Path
@@ -29,10 +30,13 @@ FIREFOX_OFFLINE = {"network.dns.disabled": True, "network.proxy.type": 0, "netwo
         *("app.update.auto", "app.normandy.enabled", "datareporting.healthreport.uploadEnabled"),
         *("datareporting.policy.dataSubmissionEnabled", "toolkit.telemetry.enabled", "dom.push.connection.enabled"),
         *("network.captive-portal-service.enabled", "network.connectivity-service.enabled"),
+        *("app.shield.optoutstudies.enabled", "nimbus.rollouts.enabled", "messaging-system.rsexperimentloader.enabled"),
         *("browser.region.update.enabled", "extensions.systemAddon.update.enabled"),
     ],
     False,
 )
+HARMLESS = re.compile("load resource" + "|inline style" * ("LUDARIUM_SCREENSHOTS" in os.environ))
+"""A refusal that the page shows itself, and the style that Playwright adds for a screenshot."""
 OPEN = ".region.target, .region.pick"
 PLACES = f"""[...document.querySelectorAll("{OPEN}")].map((region) => {{
   const box = region.getBoundingClientRect();
@@ -74,7 +78,7 @@ def visited(browser, port, size=LAPTOP, path=""):
     address, faults = f"http://127.0.0.1:{port}/", []
     page = browser.new_page(viewport=size, has_touch=size == PHONE)
     page.on(
-        "console", lambda said: said.type == "error" and "load resource" not in said.text and faults.append(said.text)
+        "console", lambda said: said.type == "error" and not HARMLESS.search(said.text) and faults.append(said.text)
     )
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))

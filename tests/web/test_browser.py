@@ -87,7 +87,8 @@ def test_a_game_is_played_to_its_end_by_mouse_touch_and_keyboard(browser, name, 
         totals = ["total", *map(str, sitting.state.scores)]
         assert page.locator("#breakdown tr:last-child td").all_text_contents() == totals
         expect(page.locator("#reason")).to_be_in_viewport()
-        assert player.smallest >= 43.5 or size == LAPTOP
+        without_scroll_bar = page.evaluate("document.documentElement.clientWidth / innerWidth")
+        assert player.smallest >= 43.5 * without_scroll_bar or size == LAPTOP
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
 
         page.click("#watch")

@@ -49,6 +49,13 @@ def test_a_game_with_any_components_is_told_from_any_step(name, seed):
         assert all(line and not line[0].islower() for line in lines)
 
 
+@pytest.mark.parametrize(("name", "players"), [("cetatea", 2), ("cetatea", 3), ("aleph", 2)])
+def test_a_small_table_is_told(name, players):
+    *states, end = random_replay(ludarium.game(name, num_players=players, components="mini")).states()
+    assert all(shown(state, state.seat)[1] for state in states)
+    assert scene_of(end, 0).reason in shown(end)[1]
+
+
 def test_an_outsiders_game_is_told_in_its_own_words_and_grouped():
     *_, end = random_replay(ludarium.game("auction:DEFINITION")).states()
     message = Reader(end, 0, 0).position(end)
@@ -130,7 +137,7 @@ def test_a_battle_says_who_wins_a_tie_and_then_who_won_what(holders, cards, tie,
     assert f"{tie} a tie." in scene_of(scene.state, 0).hint
     since = len(scene.state.events(0))
     lines, board = shown(scene.play(*(f"card {card}" for card in cards)).state, 0, since)
-    assert lines[0].startswith(line)
+    assert lines[0] == f"You laid battle card {cards[0]}, face down." and lines[1].startswith(line)
     assert f"{line.split()[0]} {'took' if 'took' in line else 'defended'} gate 4" in board
 
 

@@ -34,7 +34,7 @@ class Story(Generic[N]):
         self.narrator = narrator
         self.seat = seat
         self.marks = []
-        self._lines: list[Line] = []
+        self.lines: list[Line] = []
 
     def tell(self, kind: int, seat: int, a: int, b: int, c: int) -> None:
         """Hears the next event. By default a turn, a round, or an event that concerns no seat opens a group."""
@@ -46,11 +46,11 @@ class Story(Generic[N]):
 
     def say(self, text: str, style: Style = "plain") -> None:
         """Begins a line. A "heading" opens a group, a "result" is stressed, and a "summary" closes a round."""
-        self._lines.append(Line(text[:1].upper() + text[1:], style))
+        self.lines.append(Line(text[:1].upper() + text[1:], style))
 
     def add(self, text: str) -> None:
         """Goes on with the last line. After a full stop, the next word gets a capital."""
-        line = self._lines[-1]
+        line = self.lines[-1]
         line.text += text[:2].upper() + text[2:] if line.text.endswith(".") else text
 
     def name(self, seat: int) -> str:
@@ -59,7 +59,3 @@ class Story(Generic[N]):
 
     def whose(self, seat: int) -> str:
         return "your" if seat == self.seat else f"P{seat}'s"
-
-
-def lines_of(story: Story[Any]) -> list[Line]:
-    return story._lines  # noqa: SLF001

@@ -6,7 +6,6 @@ from typing import Any
 from ludarium.core.events import seen_by
 from ludarium.core.game import State, engine_of, positions_of
 from ludarium.render.pictures import painter_of, scene_of
-from ludarium.render.story import lines_of
 from ludarium.render.svg import clickable
 from ludarium.web.sitting import Sitting
 
@@ -24,7 +23,7 @@ class Reader:
         self.seat, self._since, self._forced = seat, since, forced
         narrator = engine_of(state.game).narrator_of(positions_of(state).records[0])
         self._story = painter_of(state).STORY(narrator, seat)
-        self.lines = lines_of(self._story)
+        self.lines = self._story.lines
         self.fresh = 0
         """The first line that is new."""
         self._heard = 0

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from ludarium.core.events import seen_by
 from ludarium.core.game import State, positions_of
+from ludarium.core.logs import Entry
 from ludarium.render import Replay
 from ludarium.web.messages import Message, Reader
 
@@ -24,7 +25,7 @@ class Viewing:
         return self._state
 
     @cached_property
-    def _events(self) -> list[list[tuple[int, int, int, int, int, int]]]:
+    def _events(self) -> list[list[Entry]]:
         """Of the deal, and then of each step."""
         steps, before = [], 0
         for state in self.replay.states():

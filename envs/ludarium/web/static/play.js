@@ -57,7 +57,7 @@ function showFrame(frame) {
 async function fetchTable(path, body) {
   try {
     const next = await request(path, body);
-    showError(next.error && { message: next.error });
+    showError(next.error && { message: next.error, status: 200 });
     return next;
   } catch (error) {
     showError(error);
@@ -166,7 +166,8 @@ export function startPlaying(given) {
   byId("retry").onclick = () => (isBusy() && table) || update("/api/game");
   dropEchoes();
   document.addEventListener("keydown", (event) => {
-    if (/^[a-z]$/i.test(event.key) && !event.ctrlKey && !event.metaKey && !event.target.closest("select, dialog")) {
+    if (/^[a-z]$/i.test(event.key) && !event.ctrlKey && !event.metaKey && !event.target.closest("select, dialog") && table?.moves.length) {
+      openTab("choices");
       byId("typed").focus({ preventScroll: true });
     }
   });

@@ -114,11 +114,11 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
         else:
             self.announce(TASKS[Phase(state.phase)])
             scene.hint = HINTS[Phase(state.phase)]
-        self.turn(scene.panel(124, 0))
+        self.turn(scene.panel(130, 0))
         halls = scene.panel(78 + 24 * max(len(self.seats), 3), 0)
         self.temple(halls, 0, 256)
         self.senate(halls, 264, 256)
-        self.castrum(scene.panel(140, 0))
+        self.castrum(scene.panel(136, 0))
         square = scene.panel(188, 0)
         self.forum(square, 420)
         self.latrine(square, 428, 92)
@@ -157,26 +157,26 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
         dice = [(face, copy < state.marked[face]) for face in range(1, BY_FACE) for copy in range(state.roll[face])]
         for index, (face, marked) in enumerate(dice):
             x, size, reach = 8 + (index + 0.5) * step, step * 0.7, step / 2 - 1.5
-            die(panel, x, 91 - 4 * marked, size, face, tint(SEATS[seat], 0.55) if marked else SEATS[seat])
+            die(panel, x, 96 - 4 * marked, size, face, tint(SEATS[seat], 0.55) if marked else SEATS[seat])
             if marked:
-                panel.text(x, 115, "marked", size / 3.6, INK, "middle")
+                panel.text(x, 120, "marked", size / 3.6, INK, "middle")
             else:
-                panel.region(f"die {face}", f"A die showing {face}", x - reach, 91 - reach, 2 * reach, 2 * reach, 11)
+                panel.region(f"die {face}", f"A die showing {face}", x - reach, 96 - reach, 2 * reach, 2 * reach, 11)
         if tokens:
-            button(panel, "reroll", "Re-roll", 382, 5, 130, 53, f"costs 1 of {counted(tokens, 'token')}")
+            button(panel, "reroll", "Re-roll", 384, 4, 130, 60, f"costs 1 of {counted(tokens, 'token')}")
 
     def senate_cards(self, panel: Panel) -> None:
         sitting = self.state.sittings[self.state.num_sittings - 1]
         for index, kind in enumerate(sitting.cards[sitting.picks : CARDS_DRAWN]):
             x, width = 10 + index * 169, 162
             if not self.legal:
-                card(panel, x, 10, width, 104)
+                card(panel, x, 10, width, 110)
                 continue
             name, effect = CARDS[Card(kind)]
-            panel.rect(x, 10, width, 104, tint(CARD_BACK, 0.9), CARD_BACK, radius=5)
+            panel.rect(x, 10, width, 110, tint(CARD_BACK, 0.9), CARD_BACK, radius=5)
             panel.text(x + width / 2, 30, name, 16, CARD_BACK, "middle", bold=True)
             panel.paragraph(x + width / 2, 57, effect, width - 14, 14, INK, "middle")
-            panel.region(f"card {kind}", name, x, 10, width, 104)
+            panel.region(f"card {kind}", name, x, 10, width, 110)
 
     def hall(self, panel: Panel, x: float, width: float, name: str, rule: str) -> None:
         """The body of a building with columns, under a roof that is already drawn."""
@@ -262,7 +262,7 @@ class AleaPainter(Painter[AleaPosition, AleaNarrator]):
         left = WIDTH - 26 - len(self.seats) * (size + 4)
         self.groups(panel, 30, 36, left - 38, bottom - 40)
         for index, tile in enumerate(sorted(state.provinces.tiles[: state.provinces.count])):
-            corner = left + index * (size + 4), 75 - size * TILE_SHAPE / 2
+            corner = left + index * (size + 4), 73 - size * TILE_SHAPE / 2
             self.province(panel, *corner, size, tile)
             if self.legal and state.phase == Phase.CASTRUM:
                 _tile_region(panel, f"province {tile}", self.narrator.province(tile), *corner, size)

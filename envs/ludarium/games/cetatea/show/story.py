@@ -170,6 +170,8 @@ class CetateaStory(Story[CetateaNarrator]):
                 self.attacker, self.defender = seat, a
                 self.prize = f"gate {b}" if b else f"position {self.position}"
                 self.say(f"{who} attacked {self.prize}, which {self.name(a)} had to defend.")
+            case EventKind.CARD_CHOSEN:
+                self.say(f"{who} laid battle card {a}, face down.")
             case EventKind.CARDS_SHOWN:
                 self.battle(seat, a, b)
             case EventKind.SEAL if self.previous == EventKind.TAKEN:
