@@ -71,6 +71,7 @@ nav:
       - evaluation.md
       - language-models.md
       - benchmark.md
+      - generalisation.md
       - checkpoints.md
       - search.md
   - Extending:

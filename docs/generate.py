@@ -9,6 +9,7 @@ for each rule's number or chapter's title:
 """
 
 import argparse
+import inspect
 import re
 import sys
 import textwrap
@@ -17,7 +18,9 @@ from pathlib import Path
 import yaml
 
 import ludarium
+from ludarium.authoring import Block
 from ludarium.core.game import engine_of
+from ludarium_training.cli.info import context_spans
 
 sys.path.append(str(Path(__file__).parents[1]))
 from benchmarks.markup import filled, table
@@ -70,13 +73,22 @@ def span_table(header, layout, blocks):
     return table(header, rows)
 
 
+def context_table(game):
+    """The meanings are the `MEANINGS` beside the game's `context`."""
+    meanings, spans = inspect.getmodule(engine_of(game).definition.context).MEANINGS, context_spans(game)
+    layout = {name: slice(span["start"], span["stop"]) for name, span in spans.items()}
+    blocks = {name: Block(span["shape"], meanings[name]) for name, span in spans.items()}
+    return span_table(("block", "entries", "shape", "meaning"), layout, blocks)
+
+
 def spaces(game):
     engine = engine_of(game)
     definition, box = engine.definition, engine.boxes[0]
     each = [ludarium.game(game.id, num_players=players) for players in definition.players]
     parts = [
         table(
-            ("players", "observation", "actions"), [(g.num_players, g.observation_size, g.num_actions) for g in each]
+            ("players", "observation", "actions", "context"),
+            [(g.num_players, g.observation_size, g.num_actions, g.context_size) for g in each],
         ),
         f"The tables below are for {game.num_players} players and the default components. `game.layout`, `game.shapes`"
         " and\n`game.action_layout` give them for any table. Blocks are stored in row-major order.",
@@ -89,7 +101,8 @@ def spaces(game):
         meanings = enumerate(definition.features.record.MEANINGS.items())
         rows = [(column, f"`{feature}`", meaning) for column, (feature, meaning) in meanings]
         parts += ["### Action features", table(("column", "feature", "meaning"), rows)]
-    return "\n\n".join(parts)
+    about = "[`view.context`](../generalisation.md#telling-an-agent-which-set-is-in-play) gives the components in play."
+    return "\n\n".join([*parts, "### Context", about, context_table(game)])
 
 
 def current_page(name):

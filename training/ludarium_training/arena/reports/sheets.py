@@ -57,6 +57,8 @@ def table_text(setting: Mapping[str, Any]) -> str:
     options = setting["options"]
     variant = f", variant {options['variant']}" if options["variant"] else ""
     components = f", components {setting['components_hash']}" if options["components"] else ""
+    if isinstance(options["components"], Mapping) and "generated" in options["components"]:
+        components += f" ({options['components']['generated']})"
     return f"{setting['game']} for {options['num_players']}{variant}{components}"
 
 

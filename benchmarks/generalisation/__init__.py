@@ -1,0 +1,1 @@
+"""How fit the generated sets are, and how far training on some carries to others. `docs/generalisation.md` has both."""
