@@ -129,7 +129,8 @@ def test_a_full_disk_costs_no_file(run, tmp_path, monkeypatch):
 
     command = ["arena", "alea", "random", "heuristic", *SMALL, "--out", "out"]
     run(*command)
-    before = {name: (tmp_path / "out" / name).read_bytes() for name in FILES}
+    before = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir() if path.suffix != ".sqlite"}
+    assert before.keys() > set(FILES)
     monkeypatch.setattr("os.fsync", full)
     status, _, err = run(*command, "b=random")
     assert status == 1 and err.endswith("No space left on device\n")

@@ -69,7 +69,7 @@ def test_a_last_die_in_the_temple_stays_on_the_board():
     since = len(scene.state.events(0))
     lines, board = shown(scene.play("temple 10").state, 0, since)
     assert lines[0].startswith("You took the lead in the Temple, with 2 dice of sum 10.")
-    assert lines[0].endswith("Fortuna tiles drawn: 3, 3")
+    assert lines[0].endswith("You drew Fortuna worth 3, 3")
     assert "P0 2 dice, sum 10: kept 3 3 P1 1 die, sum 2: kept 3" in board
 
 

@@ -75,7 +75,7 @@ class AleaStory(Story[AleaNarrator]):
             case EventKind.ACTION:
                 self.action(seat, *locate(self.narrator.box.actions, a))
             case EventKind.FORTUNA_DRAWN:
-                self.add(f", {a}" if goes_on else f" Fortuna tiles drawn: {a}")
+                self.add(f", {a}" if goes_on else f" You drew Fortuna worth {a}")
             case EventKind.PUSHED_OUT:
                 self.stakes[seat].pushed_out += 1
                 self.marks.append(Placed(seat, "latrine"))
