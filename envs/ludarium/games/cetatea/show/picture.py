@@ -1,48 +1,31 @@
 """Cetatea drawn: the turn, the track inside the citadel's seven bastions, the time map, and the players."""
 
 import math
-import textwrap
 
 from ludarium.authoring import NOBODY, OVER, counted, listing, within
 from ludarium.games.cetatea.rules.conflicts import attacker_wins_tie
 from ludarium.games.cetatea.rules.hands import holds
 from ludarium.games.cetatea.rules.scoring import score
-from ludarium.games.cetatea.rules.state import FACES, LYING, NONE, CetateaPosition, Phase
+from ludarium.games.cetatea.rules.state import LYING, NONE, CetateaPosition, Phase
+from ludarium.games.cetatea.show.emblems import gem_emblem, site_emblem, trap_emblem
 from ludarium.games.cetatea.show.map_layout import free_sides, lay_out
-from ludarium.games.cetatea.show.story import CetateaStory, Incident, Trail
+from ludarium.games.cetatea.show.news import draw_news
+from ludarium.games.cetatea.show.story import CetateaStory, Trail
 from ludarium.games.cetatea.show.text import CetateaNarrator
 from ludarium.render import GAP, WIDTH, Painter, Panel, Point
-from ludarium.render.palette import BRICK, BRONZE, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
-from ludarium.render.pieces import arrow, badge, button, card, die, polar, scaled, spread, star
+from ludarium.render.palette import BRICK, GOLD, INK, MUTED, PANEL, RULE, SAND, SEATS, STONE, WHITE, blend, tint
+from ludarium.render.pieces import arrow, badge, button, card, polar, scaled, spread, star
 
 BASTIONS = 7
 CENTRE = WIDTH / 2, 260
 INNER, OUTER = 142, 194
 COURT = INNER - 30  # no pawn comes nearer to the centre
-NEWS, MOST_INCIDENTS = 84, 4
+NEWS = 84  # that panel's height
 CHOICES = 96  # where the row of buttons begins
 GRASS, PORTAL, SKY = "#dfe3c4", "#4a4486", "#eef0f6"
 FORWARD, BACK = "#2c6b3f", "#9c2f2f"
 _BASTION = ((211, -0.5), (212, -0.2), (230, -0.23), (254, 0), (230, 0.23), (212, 0.2))  # radius, share of a side
-_GATE = ((-1, 1), (-1, -1), (-0.55, -1), (-0.55, -0.6), (-0.22, -0.6), (-0.22, -1), (0.22, -1), (0.22, -0.6))
-_GATE_RIGHT = ((0.55, -0.6), (0.55, -1), (1, -1), (1, 1), (0.4, 1), (0.4, 0.2), (0, -0.15), (-0.4, 0.2), (-0.4, 1))
-_OBJECTIVE = ((-0.8, 1), (-0.8, 0), (-0.3, -0.3), (0, -1.15), (0.3, -0.3), (0.8, 0), (0.8, 1))
-_TRAP = ((-1, 0.8), (0, -1), (1, 0.8))
-_GEM = ((-1.15, -0.3), (-0.7, -0.8), (0.7, -0.8), (1.15, -0.3), (0, 1.05))
 _SHIELD = ((-1, -0.85), (0, -1.05), (1, -0.85), (1, 0.35), (0, 1.15), (-1, 0.35))
-
-
-def _site(panel: Panel, x: float, y: float, size: float, is_gate: bool, colour: str) -> None:
-    panel.polygon(scaled((*_GATE, *_GATE_RIGHT) if is_gate else _OBJECTIVE, x, y, size), colour)
-
-
-def _trap(panel: Panel, x: float, y: float, size: float, own: bool) -> None:
-    panel.polygon(scaled(_TRAP, x, y, size), INK if own else PANEL, INK)
-
-
-def _gem(panel: Panel, x: float, y: float, size: float, value: object) -> None:
-    panel.polygon(scaled(_GEM, x, y, size), GOLD, BRONZE)
-    panel.text(x, y - size * 0.15, value, size * 0.95, INK, "middle", bold=True, fit=size * 1.5)
 
 
 def _pawn(panel: Panel, turns: float, seat: int, outside: bool = False) -> None:
@@ -52,35 +35,6 @@ def _pawn(panel: Panel, turns: float, seat: int, outside: bool = False) -> None:
     head = [polar(x, y, 12.5, turns + 0.14 + step * 0.72 / 20) for step in range(21)]
     panel.polygon([*head, polar(x, y, 21, turns)], SEATS[seat], WHITE, weight=1.2)
     panel.text(x, y, f"P{seat}", 12, WHITE, "middle", bold=True)
-
-
-def _incident(panel: Panel, x: float, width: float, incident: Incident, who: str) -> None:
-    """Its pieces above its outcome. The winner's is on the left, on gold."""
-    middle = x + width / 2
-    for way, (seat, number) in zip((-1, 1), incident.sides, strict=False):
-        centre = middle + 16 * way
-        panel.rect(centre - 16, 5, 32, 36, tint(GOLD, 0.35) if way < 0 else None, radius=5)
-        badge(panel, middle + 45 * way, 23, seat)
-        if incident.piece == "card":
-            card(panel, centre - 11.5, 8, 23, 30, number, SEATS[seat])
-        else:
-            die(panel, centre, 23, 27, number * (number <= FACES), SEATS[seat])
-            panel.text(centre, 23, number if number > FACES else "", 17, WHITE, "middle", bold=True)
-    if not incident.sides:
-        badge(panel, middle - 16, 23, incident.seat, 20)
-        match incident.piece:
-            case "trap":
-                _trap(panel, middle + 18, 23, 12, True)
-            case "treasure":
-                _gem(panel, middle + 18, 23, 13, "")
-            case "seal":
-                _site(panel, middle + 18, 23, 11, True, SEATS[incident.seat])
-            case _:
-                panel.polygon(star(middle + 18, 23, 14), GOLD, BRONZE)
-    size = 13 if width > 160 else 11.5
-    panel.paragraph(
-        middle, 49, textwrap.shorten(f"{who} {incident.outcome}", 60, placeholder="…"), width - 6, size, INK, "middle"
-    )
 
 
 def _soldier(panel: Panel, x: float, y: float, seat: int) -> None:
@@ -102,7 +56,7 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             self.announce(task)
         self.turn(scene.panel(164, 0))
         if self.story:
-            self.news(scene.panel(NEWS, 1), self.story)
+            draw_news(scene.panel(NEWS, 1), self.story)
         self.time_map(scene.panel(308 if self.story else 308 + NEWS + GAP, 1))
         self.track(scene.panel(516, 0))
         for place in self.seats:
@@ -244,23 +198,6 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             label, note = f"Trap P{other}", f"carries {state.players[other].carried}"
         button(panel, name, label, x, CHOICES, width, 60, note)
 
-    def news(self, panel: Panel, story: CetateaStory) -> None:
-        """The battles and duels since the viewer's last decision. If there are too many, their own come first."""
-        panel.frame()
-        incidents = [mark for mark in self.marks if isinstance(mark, Incident)]
-        is_own = [self.seat in (one.seat, *dict(one.sides)) or one.piece == "finish" for one in incidents]
-        shown = sorted(sorted(range(len(incidents)), key=lambda index: is_own[index])[-MOST_INCIDENTS:])
-        more = len(incidents) - len(shown)
-        width = (WIDTH - 8 - 36 * bool(more)) / max(len(shown), 1)
-        panel.paragraph(WIDTH - 22, 28, f"{more} more in log" if more else "", 32, 11.5, MUTED, "middle")
-        for place, index in enumerate(shown):
-            x, incident = 4 + place * width, incidents[index]
-            if place:
-                panel.line([(x, 10), (x, NEWS - 10)], RULE)
-            _incident(panel, x, width, incident, story.name(incident.seat).capitalize())
-        if not shown:
-            panel.text(WIDTH / 2, NEWS / 2, "No new battle or die duel", 13, tint(MUTED, 0.2), "middle")
-
     def track(self, panel: Panel) -> None:
         box, last = self.box, int(self.box.last_square)
         wall = [polar(*CENTRE, r, (side + share) / BASTIONS) for side in range(BASTIONS) for r, share in _BASTION]
@@ -326,7 +263,7 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         panel.text(*polar(*CENTRE, OUTER - 14, turns), number, 14 * zoom, INK, "middle", bold=True)
         if is_site:
             colour = MUTED if holder == NOBODY else SEATS[holder]
-            _site(panel, *polar(*CENTRE, INNER + 16, turns), 8.5 * zoom, square.gate != NONE, colour)
+            site_emblem(panel, *polar(*CENTRE, INNER + 16, turns), 8.5 * zoom, square.gate != NONE, colour)
         if square.index:
             x, y = polar(*CENTRE, OUTER + 8 if is_site else INNER + 16, turns)
             colour = FORWARD if square.index > 0 else BACK
@@ -334,7 +271,7 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             panel.text(x, y, f"{square.index:+}", 12 * zoom, colour, "middle", bold=True, fit=20 * zoom)
         if square.trap != NONE and holds(state.unplayed, square.trap):
             own = self.seat is not None and holds(state.players[self.seat].traps, square.trap)
-            _trap(
+            trap_emblem(
                 panel,
                 *polar(*CENTRE, OUTER + 3, turns + self.arc * 0.3 * bool(square.index and is_site)),
                 6.5 * zoom,
@@ -351,7 +288,7 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
             x, y = CENTRE[0] - 72, CENTRE[1] + down
             holder, is_gate = int(self.state.holder[square]), square in track.gates
             if holder == NOBODY:
-                _site(panel, x + 11, y, step * 0.33, is_gate, MUTED)
+                site_emblem(panel, x + 11, y, step * 0.33, is_gate, MUTED)
             else:
                 badge(panel, x + 11, y, holder, step * 0.88)
             panel.text(x + 37, y, square, step * 0.82, MUTED, "end")
@@ -366,12 +303,12 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         for row, (is_gate, words) in enumerate(
             ((True, f"gate: {points.gate}"), (False, f"objective: {points.objective}"))
         ):
-            _site(panel, 11, bottom - 18 + 18 * row, 6, is_gate, MUTED)
+            site_emblem(panel, 11, bottom - 18 + 18 * row, 6, is_gate, MUTED)
             panel.text(23, bottom - 18 + 18 * row, f"{words} points", 12, MUTED)
-        _trap(panel, WIDTH - 102, bottom, 6, False)
+        trap_emblem(panel, WIDTH - 102, bottom, 6, False)
         panel.text(WIDTH - 91, bottom, "trap not played", 12, MUTED)
         if self.seat is not None:
-            _trap(panel, WIDTH - 102, bottom - 18, 6, True)
+            trap_emblem(panel, WIDTH - 102, bottom - 18, 6, True)
             panel.text(WIDTH - 91, bottom - 18, "your trap", 12, MUTED)
 
     def time_map(self, panel: Panel) -> None:
@@ -414,7 +351,7 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         for place, (x, y) in enumerate(points):
             treasure, free = box.places[place].treasure, list(sides[place])
             if treasure != NONE and state.carrier[treasure] == LYING:
-                _gem(panel, *polar(x, y, distance, free.pop(0)), size * 0.9, box.treasure_value[treasure])
+                gem_emblem(panel, *polar(x, y, distance, free.pop(0)), size * 0.9, box.treasure_value[treasure])
             crowd = [seat for seat in self.seats if state.players[seat].soldier == place]
             middle, reach = free[0], distance
             if place == box.start:
@@ -443,6 +380,6 @@ class CetateaPainter(Painter[CetateaPosition, CetateaNarrator]):
         carried = [box.treasure_value[one] for one in range(box.treasures) if state.carrier[one] == seat]
         panel.text(14, 75, "Carries" if carried else "Carries no treasure", 12, MUTED)
         for value, offset in zip(carried, spread(len(carried), 28, 120), strict=True):
-            _gem(panel, 74 + offset, 75, 11, value)
+            gem_emblem(panel, 74 + offset, 75, 11, value)
         seals = [f"{player.seals[g]} for gate {box.gate_square[g]}" for g in range(box.gates) if player.seals[g]]
         panel.text(WIDTH - 14, 75, f"Seals: {', '.join(seals) or 'none'}", 12, MUTED, "end", fit=296)
