@@ -34,6 +34,7 @@ MODULES = (
     "ludarium",
     "ludarium.authoring",
     "ludarium.conformance",
+    "ludarium.openspiel",
     "ludarium.render",
     "ludarium_training",
     "ludarium_training.arena",

@@ -9,7 +9,7 @@ import pytest
 from manual.pages import PAGES, ROOT, blocks, text_of
 from public import surface
 
-LAYERS = ("core", "authoring", "render", "games", "agents", "adapters", "text", "conformance", "web")
+LAYERS = ("core", "authoring", "render", "games", "agents", "adapters", "text", "openspiel", "conformance", "web")
 """Each may import those before it. The look-up of agents also knows the text agents, whose names it reads."""
 
 
