@@ -69,6 +69,7 @@ nav:
   - Agents and results:
       - training.md
       - evaluation.md
+      - exact.md
       - language-models.md
       - benchmark.md
       - generalisation.md
@@ -82,6 +83,7 @@ nav:
       - ludarium: reference/ludarium.md
       - ludarium.authoring: reference/ludarium.authoring.md
       - ludarium.conformance: reference/ludarium.conformance.md
+      - ludarium.openspiel: reference/ludarium.openspiel.md
       - ludarium.render: reference/ludarium.render.md
       - ludarium.render.palette: reference/ludarium.render.palette.md
       - ludarium.render.pieces: reference/ludarium.render.pieces.md

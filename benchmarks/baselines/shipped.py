@@ -9,6 +9,13 @@ from ludarium_training.checkpoints import find_checkpoint, read_info, shipped_ch
 from .playing import SEED, brief, game_at
 
 GAMES, EXPLOITER_STEPS = 10_000, 6_000_000
+FINE_TUNING = (
+    "ppo.learning_rate=[1e-3,0]",
+    "ppo.entropy=[0.01,0]",
+    "~ppo.entropy_by_kind",
+    "+ppo.entropy_by_kind={}",
+    "opponents.random_share=0",
+)
 
 
 def weights(table):
@@ -22,8 +29,7 @@ def strength(table, _work, games=GAMES):
 
 def exploiter(table, work, games=GAMES, steps=EXPLOITER_STEPS):
     """It starts from the agent's own weights, and so from the fair share, which one from scratch would not reach."""
-    overrides = ["init=pretrained", f"total_steps={steps}", "eval.games=0", "ppo.learning_rate=[1e-3,0]"]
-    overrides += ["ppo.entropy=[0.01,0]", "~ppo.entropy_by_kind", "+ppo.entropy_by_kind={}", "opponents.random_share=0"]
+    overrides = ["init=pretrained", f"total_steps={steps}", "eval.games=0", *FINE_TUNING]
     overrides += ["kernels=torch"]  # as the stored results were trained
     result = exploit(game_at(table), "pretrained", *overrides, games=games, seed=SEED, out=work, workers=1)
     info = read_info(find_checkpoint(work))

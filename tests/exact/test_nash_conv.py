@@ -91,7 +91,7 @@ def test_a_tree_is_built_once_and_each_set_is_asked_about_once():
 def test_an_agent_without_probabilities_is_sampled_and_called_an_estimate():
     game = tiny()
     result = nash_conv(game, "heuristic")
-    assert (result.method, result.samples) == ("estimate", 200) and "an estimate from 200 samples" in str(result)
+    assert (result.method, result.samples) == ("estimate", 1000) and "an estimate from 1,000 samples" in str(result)
     assert result == nash_conv(game, "heuristic") != nash_conv(game, "heuristic", seed=1)
 
 

@@ -33,7 +33,7 @@ NOT_RUN = {
 
 COSTLY = re.compile(
     r"search:|--gif|^ludarium (benchmark|exploit|compile)\b|^ludarium train .*(cetatea|aleph|workers)"
-    r"|\b(benchmark|exploit)\("
+    r"|\b(benchmark|exploit)\(|ismcts:|CFRPlusSolver"
 )
 """Commands and blocks that take long even when scaled down, mostly to compile."""
 

@@ -15,7 +15,7 @@ COMMANDS = {
     "eval": "play one agent against a table of another",
     "arena": "play everyone against everyone, for payoffs, ratings and a report",
     "benchmark": "run the fixed protocol, for a result to publish",
-    "exploit": "train a best response, for a lower bound on an agent's exploitability",
+    "exploit": "train or compute a best response, for an agent's exploitability",
     "play": "play against an agent, in the browser or the terminal",
     "replay": "step through a saved game in the browser, or write it as a GIF",
     "compile": "compile the games ahead of time, for a container or a cluster",

@@ -89,7 +89,7 @@ def nash_conv(
         game: Such as `ludarium.game("aleph", components="mini")`. Its own `reward` does not matter.
         agent: A name, as `ludarium.agent` takes it, or a live agent. It is asked for its `probabilities`.
         samples: Asks its `act` so many times at each information set instead, which gives an estimate. That is done
-            200 times for an agent without `probabilities`.
+            1,000 times for an agent without `probabilities`.
         seed: Of a named agent.
         greedy: A checkpoint plays its likeliest action instead of sampling one.
         trust: Lets a checkpoint import a network from outside Ludarium.

@@ -10,7 +10,7 @@ from ludarium.core.game import positions_of
 from ludarium.core.positions import FIRST
 from ludarium_training.exact.tree import LOT, Floats, Tree
 
-DEFAULT_SAMPLES = 200
+DEFAULT_SAMPLES = 1000
 
 
 def check_forgets(game: Game, agent: Agent, samples: int | None) -> None:
