@@ -1,4 +1,4 @@
-"""Batched information-set MCTS, with a checkpoint as its prior and its value.
+"""Batched information-set MCTS, with a checkpoint that has no memory as its prior and its value.
 
     ludarium eval cetatea examples.ismcts:Ismcts:32      # 32 simulations a decision
 

@@ -23,7 +23,7 @@ FACTS = {
     "NashConv of `heuristic`, estimated": lambda one: f"{one['heuristic']:.3f}",
     "NashConv of any pure strategy": lambda one: f"over {one['pure'] // 0.01 / 100:.2f}" if "pure" in one else "",
     "CPU-seconds to build the tree": lambda one: f"{one['cpu_seconds']['tree']:.1f}",
-    "CPU-seconds for `random`": lambda one: f"{one['cpu_seconds']['random']:.2f}",
+    "CPU-seconds for `random`": lambda one: f"{one['cpu_seconds']['random']:.3f}",
     "CPU-seconds for `heuristic`": lambda one: f"{one['cpu_seconds']['heuristic']:.1f}",
 }
 ERRORS = {

@@ -38,8 +38,11 @@ class Planned:
             keys = positions.information_keys(positions.all, positions.seats).tolist()
             self.rows |= dict(zip(keys, weights / weights.sum(axis=1, keepdims=True), strict=True))
 
+    def probabilities(self, view):
+        return [self.rows[key] for key in view.information_key.tolist()]
+
     def act(self, view):
-        return self.rng.multinomial(1, [self.rows[key] for key in view.information_key.tolist()]).argmax(axis=1)
+        return self.rng.multinomial(1, self.probabilities(view)).argmax(axis=1)
 
 
 def measure(table, _work):
@@ -60,5 +63,6 @@ def measure(table, _work):
         solutions = [maximin(tree, seat) for seat in range(2)]
         found["value"] = solutions[0].value
         found["pure"] = -sum(maximin(tree, seat, pure=True).value for seat in range(2))
-        found["equilibrium_sampled"] = nash_conv(game, Planned(tree, solutions[0].plan + solutions[1].plan)).nash_conv
+        equilibrium = Planned(tree, solutions[0].plan + solutions[1].plan)
+        found["equilibrium_sampled"] = nash_conv(game, equilibrium, samples=heuristic.samples).nash_conv
     return found

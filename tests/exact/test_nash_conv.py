@@ -119,16 +119,21 @@ def test_a_checkpoint_is_exact_and_greedy_is_obeyed(tmp_path):
     ],
 )
 def test_an_agent_with_a_memory_is_refused_before_the_tree_is_built(read, sign, monkeypatch):
-    class Remembering:
-        needs_events = True
-
-        def act(self, view):
+    class Remembering(Arbitrary):
+        def probabilities(self, view):
             read(view)
-            return view.action_mask.argmax(axis=1)
+            return view.action_mask / view.action_mask.sum(axis=1, keepdims=True)
 
     monkeypatch.setattr(trees, "_grown", None)
     with pytest.raises(ValueError, match=f"has a memory, as it {sign}"):
         nash_conv(tiny(), Remembering())
+
+
+def test_a_language_model_is_refused_before_it_is_asked():
+    prompts = []
+    with pytest.raises(ValueError, match="has a memory"):
+        nash_conv(tiny(), ludarium.TextAgent(tiny(), prompts.append))
+    assert prompts == []
 
 
 @pytest.mark.parametrize(
@@ -194,7 +199,7 @@ def test_the_command_prints_the_same_result(words, samples, method, capsys):
     ("words", "message"),
     [
         (["--exact", "total_steps=5"], "leave out total_steps=5"),
-        (["--exact", "--games=2000", "--out", "x"], "leave out --games, --out"),
+        (["--exact", "--games=2000", "--concurrency", "2"], "leave out --games, --concurrency"),
         (["--samples", "5"], "--samples needs --exact"),
     ],
 )

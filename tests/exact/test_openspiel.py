@@ -12,7 +12,7 @@ import pyspiel
 import pytest
 import yaml
 from open_spiel.python import rl_environment
-from open_spiel.python.algorithms import cfr, exploitability
+from open_spiel.python.algorithms import cfr, exploitability, generate_playthrough
 from open_spiel.python.observation import make_observation
 
 import auction
@@ -160,6 +160,10 @@ def test_a_game_can_be_pickled():
     assert game.table.components == mini("cetatea", 2).components and played(game, 99).is_terminal()
 
 
+def test_it_writes_a_playthrough():
+    assert "IsTerminal() = True" in generate_playthrough.playthrough("ludarium_aleph(components=mini)", None, seed=0)
+
+
 def test_the_learning_environment_runs():
     env, rng = rl_environment.Environment(load("aleph", 2, components="mini")), np.random.default_rng(0)
     step = env.reset()
@@ -189,8 +193,7 @@ def test_other_mistakes_are_refused():
     with pytest.raises(ValueError, match="action 5 is illegal"):
         state.apply_action(5)
     assert state.history() == []
-    with pytest.raises(ValueError, match="what one seat knows"):
-        make_observation(game, pyspiel.IIGObservationType(True, False, pyspiel.PrivateInfoType.ALL_PLAYERS))
+    assert make_observation(game, pyspiel.IIGObservationType(True, False, pyspiel.PrivateInfoType.NONE)) is None
     with pytest.raises(ValueError, match="heuristic has none"):
         AgentPolicy(game, "heuristic")
 

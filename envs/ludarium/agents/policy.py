@@ -14,7 +14,7 @@ TOLERANCE = 1e-3  # of a row of probabilities, which may have been rounded
 def memory_error(sign: str) -> ValueError:
     return ValueError(
         f"the agent has a memory, as it {sign}. An exact answer asks about each information set alone, outside any "
-        "game, so the agent must decide from the view's present position or from its information_key"
+        "game, so the agent must decide from the view's present position, or give probabilities by its information_key"
     )
 
 

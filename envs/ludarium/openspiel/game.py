@@ -61,13 +61,14 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
 
-    def make_py_observer(self, kind: Any = None, params: dict[str, Any] | None = None) -> "Observer":
+    def make_py_observer(self, kind: Any = None, params: dict[str, Any] | None = None) -> "Observer | None":
+        """Only of what one seat knows. For another kind, OpenSpiel expects `None`."""
         if isinstance(kind, dict):  # OpenSpiel leaves out the kind when it wants the default
             kind, params = None, kind
         if params:
             raise ValueError(f"an observation takes no parameters, not {shown(params)}")
         if kind and not (kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER):
-            raise ValueError("an observation holds what one seat knows, both the public part and its own secrets")
+            return None
         return Observer(self.table, bool(kind and kind.perfect_recall))
 
     def __reduce__(self) -> tuple[Any, ...]:

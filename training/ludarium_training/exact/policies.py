@@ -14,14 +14,16 @@ DEFAULT_SAMPLES = 1000
 
 
 def check_forgets(game: Game, agent: Agent, samples: int | None) -> None:
-    """Refuses an agent with a memory after one decision, before any tree is built."""
+    """Refuses an agent with a memory before any tree is built, after one decision at most."""
+    if needs_events(agent) and not hasattr(agent, "probabilities"):
+        raise memory_error("has needs_events = True and no probabilities")
     view = LoneView(game, positions_of(game.new_state(0, record=True)), FIRST)
     if samples is None:
         checked_probabilities(agent, view)
     else:
         decide(view, [agent])
     if needs_events(agent) and not view.key_was_read:
-        raise memory_error("has needs_events = True")
+        raise memory_error("has needs_events = True and reads no information key")
 
 
 def realization_plan(tree: Tree, agent: Agent, samples: int | None = None) -> Floats:
