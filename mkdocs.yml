@@ -68,6 +68,7 @@ nav:
       - speed.md
   - Agents and results:
       - training.md
+      - methods.md
       - evaluation.md
       - exact.md
       - language-models.md
@@ -76,6 +77,7 @@ nav:
       - checkpoints.md
       - search.md
   - Extending:
+      - own-method.md
       - adding-a-game.md
       - architecture.md
   - Reference:

@@ -7,6 +7,7 @@ defaults:
   - opponents: default
   - game: alea
   - experiment: null
+  - optional experiment/tuned: ${experiment}-${learner}   # an experiment's settings for one learner
 
 game:
   name: ???

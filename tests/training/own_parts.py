@@ -124,6 +124,8 @@ class Faulty(Reinforce):
 
     def update(self, rollout):
         if os.environ.get("SPARED", str(os.getpid())) != str(os.getpid()) and rollout.remaining < 0.5:
+            if os.environ["FAULT"] == "skip":
+                return None
             if os.environ["FAULT"] == "kill":
                 os.kill(os.getpid(), signal.SIGKILL)
             raise KeyError("my own mistake")

@@ -49,12 +49,18 @@ def test_nor_do_those_in_a_list():
 
 
 def test_a_users_files_that_know_none_of_the_later_keys_go_on(tmp_path):
-    later = r"(?m)^ *(- learner|context|critic|average|nash_conv|workers|kernels|pool_per_game):.*\n"
+    later = r"(?m)^ *(- learner|- optional \S+|context|critic|average|nash_conv|workers|kernels|pool_per_game):.*\n"
     (tmp_path / "opponents").mkdir()
     for name in ("train.yaml", "opponents/default.yaml"):
         (tmp_path / name).write_text(re.sub(later, "", (data_folder("configs") / name).read_text("utf-8")), "utf-8")
     assert "learner" not in compose_jobs([], config_dir=tmp_path)[0]
     assert config(config_dir=tmp_path) == config()
+
+
+def test_a_users_list_and_a_learners_schedule_mean_what_they_say(tmp_path):
+    given = users_config(tmp_path, "eval: {against: [007, no, 'search:10']}\nlearner: {kl: [0,05], rate: 010}")
+    assert given.eval.against == ["007", "no", "search:10"]
+    assert (given.learner["kl"], given.learner["rate"]) == ([0, "05"], 10)  # which MMD then refuses
 
 
 def test_a_group_named_on_the_command_line_beats_the_games_own():
@@ -134,6 +140,9 @@ def test_a_run_keeps_its_components_when_their_file_goes(tmp_path):
         ("learner=mmd +learner.rate=1", "its keys: kl, magnet_rate"),
         ("learner.kl=1", "unknown config key 'learner.kl'"),
         ("critic=centre", "critic: must be 'own' or 'central'"),
+        ("workers=1e6", "too many for this machine"),
+        ("eval.nash_conv=true", "eval.nash_conv=true cannot be obeyed"),
+        ("game=cetatea game.num_players=2 game.components=mini eval.nash_conv=true network=recurrent", "has a memory"),
         ("workers=0", "workers: must be greater than or equal to 1"),
         ("network=recurrent network.memory=0", "network.memory and network.events must be 1 or more"),
         ("eval.against=[]", "eval.against: must name an agent"),
@@ -206,6 +215,7 @@ network: {out: 010, rate: 1e-3, gain: 1.000, bias: no, name: "no", ratio: 4:3}
         ("ppo: {clip_range: on}", "ppo.clip_range: must be a number"),
         ("ppo: {entropy: [0,05]}", "ppo.entropy.1: must be a number"),
         ("hydra: {run: {dir: x}}", "hydra.run.dir would do nothing.*out="),
+        ("eval: {against: []}", "eval.against: must name an agent"),
         ("seed: 1\nseed: 2", "duplicate key seed"),
         ("seed: ${nothing}", "nothing"),
     ],

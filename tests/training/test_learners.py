@@ -6,8 +6,8 @@ import pytest
 import torch
 
 import ludarium
-from ludarium_training import train
-from ludarium_training.checkpoints import checkpoints_of
+from ludarium_training import nash_conv, train
+from ludarium_training.checkpoints import checkpoints_of, read_info
 from ludarium_training.learning import learner as learners
 from ludarium_training.learning.state import packed, unpacked
 from training import own_parts
@@ -64,6 +64,21 @@ def test_mmd_has_the_same_gradient_when_it_is_compiled(monkeypatch):
     monkeypatch.setattr(learners, "SHORT_RUN", 0)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
     torch.testing.assert_close(gradient(), expected, rtol=1e-3, atol=1e-4)
+
+
+def test_a_run_at_a_small_table_logs_the_nash_conv_of_its_checkpoint(tmp_path):
+    run = train("experiment=mini", "learner=mmd", *SMALL[1:], "ppo.minibatch=64", f"out={tmp_path}")
+    game = ludarium.game("cetatea", num_players=2, components="mini")
+    assert float(progress(run)[-1]["eval/nash_conv"]) == pytest.approx(nash_conv(game, run).nash_conv, rel=1e-5)
+    assert read_info(checkpoints_of(run)[-1]).config["learner"]["magnet_rate"] > 0  # the experiment's own, for MMD
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["cetatea", "aleph"])
+def test_mmd_ends_under_a_tenth_of_random_plays_nash_conv(tmp_path, name):
+    run = train(f"game={name}", "experiment=mini", "learner=mmd", "seed=1", "progress=false", f"out={tmp_path}")
+    game = ludarium.game(name, num_players=2, components="mini")
+    assert nash_conv(game, run).nash_conv < nash_conv(game, "random").nash_conv / 10
 
 
 def test_a_users_loss_is_trained_with_its_arguments_and_logged(tmp_path):

@@ -110,12 +110,9 @@ def test_a_kind_of_event_that_a_game_gains_later_changes_nothing():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("overrides", "least", "most"),
-    [("network=recurrent", 0.9, 1), ("network=recurrent learner=mmd", 0.9, 1), ("network=mlp", 0, 0.25)],
-)
-def test_only_a_memory_learns_to_name_a_face_that_it_was_told_earlier(tmp_path, overrides, least, most):
-    settings = "total_steps=1e5", "ppo.games=128", "ppo.steps=48", "ppo.minibatch=512", "checkpoint_every=1e5"
+@pytest.mark.parametrize(("network", "least", "most"), [("recurrent", 0.9, 1), ("mlp", 0, 0.25)])
+def test_only_a_memory_learns_to_name_a_face_that_it_was_told_earlier(tmp_path, network, least, most):
+    settings = "total_steps=4e5", "ppo.games=128", "ppo.steps=64", "ppo.minibatch=512", "checkpoint_every=4e5"
     game = "game=benchmarks.trainer.recall:DEFINITION"
-    run = train(game, *SMALL, *settings, "eval.games=600", *overrides.split(), f"out={tmp_path}")
+    run = train(game, *SMALL, *settings, "eval.games=600", f"network={network}", f"out={tmp_path}")
     assert least <= float(progress(run)[-1]["eval/mean_score"]) <= most

@@ -67,11 +67,16 @@ def test_they_resume_exactly(tmp_path, overrides):
 @pytest.mark.slow
 def test_a_worker_that_fails_or_is_killed_ends_the_run_with_its_cause_and_it_resumes(tmp_path, monkeypatch):
     settings = [*TWO, own("learner", own_parts.Faulty), "resume=true"]
-    for fault, cause in (("raise", "failed: KeyError: 'my own mistake'"), ("kill", "was killed by SIGKILL")):
+    causes = {
+        "skip": "must take the same steps in every worker",
+        "raise": "worker 1 failed: KeyError: 'my own mistake'",
+        "kill": "(?s)worker 1 was killed by SIGKILL.*resume=true",
+    }
+    for fault, cause in causes.items():
         with monkeypatch.context() as patch:
             patch.setenv("SPARED", str(os.getpid()))
             patch.setenv("FAULT", fault)
-            with pytest.raises(ChildProcessError, match=f"(?s)worker 1 {cause}.*resume=true"):
+            with pytest.raises(ValueError if fault == "skip" else ChildProcessError, match=cause):
                 train(*settings, f"out={tmp_path / 'broken'}")
     assert checkpoints_of(tmp_path / "broken")
     assert final_files(train(*settings, f"out={tmp_path / 'broken'}")) == final_files(

@@ -45,12 +45,13 @@ def run(argv: list[str]) -> int:
     from ludarium_training.learning.run import check, train
     from ludarium_training.sweeps import train_on_cluster
 
+    jobs = named_jobs(args.overrides, sweep=args.multirun, config_dir=args.config_dir, config_name=args.config_name)
     if (size := torchrun_size() or 1) > 1:
         if args.multirun or args.cluster is not None:
             raise ValueError("torchrun starts the workers of one run, so it cannot be combined with -m or --cluster")
-        if "workers" not in map(key_of, args.overrides):
-            args.overrides.append(f"++workers={size}")
-    jobs = named_jobs(args.overrides, sweep=args.multirun, config_dir=args.config_dir, config_name=args.config_name)
+        for job in jobs.values():
+            if job.get("workers", 1) == 1 and "workers" not in map(key_of, args.overrides):
+                job["workers"] = size
     if args.cfg:
         print(yaml.safe_dump_all(jobs.values(), sort_keys=False), end="")
         return 0

@@ -71,13 +71,13 @@ def as_meant(node: Any, key: str = "") -> Any:
     leading_zero = re.fullmatch(r"[-+]?0[0-9]+(_[0-9]+)*", spelling)
     if ":" in spelling or key.startswith(tuple(f"{name}." for name in (*PATH_KEYS, "opponents.others.agent"))):
         return spelling
-    if key.startswith(("network.", "learner.")):  # their arguments have no schema
+    if key.startswith(("network.", "learner.")) and key != "learner.kl.":  # their other arguments have no schema
         return int(spelling) if leading_zero else _yaml_value(spelling)
     return spelling if leading_zero or re.fullmatch(THOUSANDS, spelling) else _yaml_value(spelling)
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    paths = [*folder.glob("*.y*ml"), *folder.glob("*/*.y*ml")]
+    paths = [*folder.glob("*.y*ml"), *folder.glob("*/*.y*ml"), *folder.glob("experiment/*/*.y*ml")]
     return {path.relative_to(folder).with_suffix("").as_posix(): path for path in paths}
 
 
@@ -89,7 +89,7 @@ def overlaid(user_folder: Path | None) -> Iterator[ConfigFolder]:
     with tempfile.TemporaryDirectory() as temporary:
         for name, path in (_files_in(data_folder("configs")) | own).items():
             copy = Path(temporary, f"{name}.yaml")
-            copy.parent.mkdir(exist_ok=True)
+            copy.parent.mkdir(parents=True, exist_ok=True)
             try:
                 text = _header_first(read_text(path))
                 copy.write_text(_with_spellings(text) if name in own else text, encoding="utf-8")

@@ -21,6 +21,8 @@ from ludarium_training.learning.team import Team
 
 PATIENCE = timedelta(hours=6)
 """For a worker that is silent. The others wait while the leader evaluates. One that has died is missed at once."""
+FEW_WORKERS = 16
+"""So many may share fewer cores, so that a small machine can finish a run."""
 WORKER_MODULE = "ludarium_training.learning.following"
 _LOST = "a worker has stopped"
 _RUNS = itertools.count()
@@ -89,6 +91,8 @@ def _cause_among(store: Any, workers: Workers) -> Callable[[], str]:
 @contextlib.contextmanager
 def _started_here(size: int) -> Iterator[Team]:
     """They meet through a file. Each ends when its standard input closes, so none outlives this process."""
+    if size > (most := max(FEW_WORKERS, os.cpu_count() or 1)):
+        raise ValueError(f"workers={size} is too many for this machine, which starts at most {most}")
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path)}
     with tempfile.TemporaryDirectory(prefix="ludarium-workers-") as folder, contextlib.ExitStack() as stack:
         path = str(Path(folder, "store"))

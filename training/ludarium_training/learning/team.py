@@ -71,19 +71,25 @@ class Team:
             return [value]
         return list(self.announce([json.loads(data) for data in self.gather(json.dumps(value).encode())]))
 
-    def means(self, tensors: Sequence[Tensor]) -> list[Tensor]:
-        """Over the workers, in one exchange. All get the same bits."""
-        flat = torch.cat([tensor.reshape(-1) for tensor in tensors])
-        total = flat.cpu()
+    def _summed(self, tensor: Tensor) -> Tensor:
         with self._talking():
-            self._group.allreduce([total]).wait()
-        parts = total.div_(self.size).to(flat.device).split([tensor.numel() for tensor in tensors])  # type: ignore[no-untyped-call]
+            self._group.allreduce([tensor]).wait()
+        return tensor
+
+    def _means(self, tensors: Sequence[Tensor], *, last: bool = False) -> list[Tensor]:
+        """Over the workers, who all get the same bits. They first check that all are at one point of an update."""
+        flat = torch.cat([tensor.reshape(-1) for tensor in tensors])
+        point = -1 if last else len(flat)
+        if self._summed(torch.tensor([point])).item() != point * self.size:
+            raise ValueError("the learner must take the same steps in every worker, but one took more than another")
+        means = self._summed(flat.cpu()).div_(self.size).to(flat.device)
+        parts = means.split([tensor.numel() for tensor in tensors])  # type: ignore[no-untyped-call]
         return [part.view_as(tensor).to(tensor.dtype) for part, tensor in zip(parts, tensors, strict=True)]
 
     def _average_gradients(self, optimizer: torch.optim.Optimizer, *_arguments: Any) -> None:
         parameters = parameters_of(optimizer)
         own = [torch.zeros_like(weights) if weights.grad is None else weights.grad for weights in parameters]
-        for weights, mean in zip(parameters, self.means(own), strict=True):
+        for weights, mean in zip(parameters, self._means(own), strict=True):
             weights.grad = mean
 
     @contextlib.contextmanager
@@ -99,5 +105,5 @@ class Team:
         with register_optimizer_step_pre_hook(self._average_gradients):
             yield
         own = [tensor for module in modules for tensor in module.state_dict().values() if tensor.is_floating_point()]
-        for tensor, mean in zip(own, self.means(own), strict=True):
+        for tensor, mean in zip(own, self._means(own, last=True), strict=True):
             tensor.copy_(mean)

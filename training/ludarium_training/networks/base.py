@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from ludarium import Game, View
+from ludarium.core.checks import whole_number
 from ludarium_training.networks.distribution import log_softmax
 
 
@@ -123,7 +124,9 @@ def recalled(network: Network, decisions: Decisions, history: History | None) ->
 
 
 def memory_size(network: Network) -> int:
-    return network.memory_size if isinstance(network, RecurrentNetwork) else 0
+    if not isinstance(network, RecurrentNetwork):
+        return 0
+    return whole_number(f"{type(network).__name__}.memory_size", getattr(network, "memory_size", 0), 1)
 
 
 class Judge:

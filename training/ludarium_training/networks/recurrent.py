@@ -13,6 +13,7 @@ from ludarium_training.networks.scorers import Scorer, layers
 TABLE_ROWS = 4093
 """Events' embeddings are found by a hash, so their table has one size, whatever a game's kinds and values."""
 FIELDS, LAST_AGE = 6, 7
+LONGEST_TIME_SCALE = 16
 
 
 class Recurrent(Scorer, RecurrentNetwork):
@@ -44,6 +45,8 @@ class Recurrent(Scorer, RecurrentNetwork):
         self.glance = layers([game.observation_size, memory], context)
         self.event_table = nn.Parameter(torch.randn(TABLE_ROWS, events) / FIELDS**0.5)
         self.cell = nn.GRUCell(memory + events, memory)
+        with torch.no_grad():  # each unit's update gate starts with a time scale of its own (Tallec and Ollivier, 2018)
+            self.cell.bias_hh[memory : 2 * memory] = torch.linspace(1, LONGEST_TIME_SCALE - 1, memory).log()
         # Saved with the weights, so that kinds of event which a game gains later do not change the agent.
         self.register_buffer("known_kinds", torch.tensor(len(game.event_kinds)))
 
