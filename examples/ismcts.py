@@ -99,9 +99,8 @@ class Ismcts:
             going = ~np.isin(lanes, leaves)
             step = pool.step(actions[going], lanes[going])
             ended = step.done.nonzero()[0]
-            results = self.reward_weight * step.rewards[ended, seat[ended]] + self.worth(
-                step.scores[ended], seat[ended]
-            )
+            results = self.reward_weight * step.rewards[ended, seat[ended]]
+            results = results + self.worth(step.scores[ended], seat[ended])
 
             finished = np.concatenate([leaves, ended])
             for lane, value in zip(finished, [*forest.value[nodes[added]], *results], strict=True):
@@ -112,6 +111,6 @@ class Ismcts:
         return forest
 
     def worth(self, points, seats):
-        """Of each seat's lead over the others' mean. In a determinization, no secret point is the true one."""
+        """Of each seat's lead over the others' mean. The points are a determinization's, so they tell no secret."""
         players = self.game.num_players
         return self.point_weight * (players * points[np.arange(len(seats)), seats] - points.sum(axis=1)) / (players - 1)
