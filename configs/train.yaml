@@ -7,7 +7,7 @@ defaults:
   - opponents: default
   - game: alea
   - experiment: null
-  - optional experiment/tuned: ${experiment}-${learner}   # an experiment's settings for one learner
+  - optional experiment/tuned: ${oc.select:experiment}-${oc.select:learner}   # an experiment's settings for one learner
 
 game:
   name: ???

@@ -63,6 +63,10 @@ def test_a_users_list_and_a_learners_schedule_mean_what_they_say(tmp_path):
     assert (given.learner["kl"], given.learner["rate"]) == ([0, "05"], 10)  # which MMD then refuses
 
 
+def test_a_group_that_has_a_default_may_be_deleted():
+    assert config("~experiment", "~learner") == config()
+
+
 def test_a_group_named_on_the_command_line_beats_the_games_own():
     assert config("game=alea-v0", "network=scorer").network["_target_"].endswith("Scorer")
 
