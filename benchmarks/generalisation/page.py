@@ -65,9 +65,10 @@ def contrasts(data, name, seed):
 def gaps(data):
     rows = []
     for name in DEFAULT_TABLES:
-        columns = zip(*(contrasts(data, name, seed) for seed in SEEDS), strict=True)
-        rows.append([title(name), *(pooled(column, "+") for column in columns)])
-    return table(["table", "gap with 1 set", "gap with 200 sets", "gain from 200 sets"], rows)
+        one, *others = zip(*(contrasts(data, name, seed) for seed in SEEDS), strict=True)
+        each = ", ".join(f"{100 * gap['win_share']:+.1f}" for gap in one)
+        rows.append([title(name), pooled(one, "+"), each, *(pooled(column, "+") for column in others)])
+    return table(["table", "gap with 1 set", "that, by seed", "gap with 200 sets", "gain from 200 sets"], rows)
 
 
 def beside_default(found):

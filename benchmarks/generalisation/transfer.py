@@ -11,7 +11,7 @@ from ludarium_training.checkpoints import find_checkpoint, read_info
 
 from ..baselines.playing import DEFAULT_TABLES, SEED, brief
 
-STEPS = {"alea-4": 3_000_000, "cetatea-3": 4_000_000, "aleph-2": 2_000_000}
+STEPS = {"alea-4": 3_000_000, "cetatea-3": 4_000_000, "aleph-2": 1_500_000}
 GAMES = 3000
 SETS = (1, 200)
 SEEDS = (1, 2, 3)

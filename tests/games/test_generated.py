@@ -146,7 +146,7 @@ def assert_fit(table, measures):
     assert worst["skill"][0] > fair + 0.3
 
 
-@pytest.mark.parametrize("table", results.read(page.PUBLISHED, "fitness"))
+@pytest.mark.parametrize("table", fitness.GAMES)
 def test_the_published_worst_sets_are_fit_to_play(table):
     stored = results.read(page.PUBLISHED, "fitness")[table]
     assert stored["sets"] == 300
