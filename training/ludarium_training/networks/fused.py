@@ -104,12 +104,13 @@ class FusedJudge(Judge):
         own_inputs = self._weights["trunk.0.weight"].shape[1]
         self._digest_width = own_inputs + network.context_width
         self._context = slice(own_inputs, self._digest_width)
-        self._room = slice(len(network.columns), own_inputs - (network.slots - 1) * network.num_features)
+        self._room = slice(len(network.columns), own_inputs - (network.slots - 1) * len(network.reader))
         self._sources = np.concatenate([network.columns.numpy(), members.ravel()])
         self._targets = np.concatenate([np.arange(self._room.start), self._digest_width + np.arange(members.size)])
         self._width = self._digest_width + members.size
 
     def condensed(self, decisions: Decisions) -> Decisions:
+        decisions = self.network.gathered(decisions)
         observation, row, action, features = (tensor.numpy() for tensor in decisions)
         out = np.zeros((len(observation), self._width), np.float32)
         loops.gather(observation, self._sources, self._targets, out)

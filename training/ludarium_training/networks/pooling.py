@@ -8,6 +8,7 @@ from torch import Tensor
 
 from ludarium import Game
 from ludarium_training.networks.base import Decisions
+from ludarium_training.networks.gathering import gatherer_for
 from ludarium_training.networks.inputs import context_width
 from ludarium_training.networks.scorers import Scorer, check_names, layers
 
@@ -18,6 +19,8 @@ class PoolingScorer(Scorer):
     The digest has three parts: the blocks named in `blocks`, as they are; for each set, the sum over its members of one
     shared layer, which reads a member's entries in all of the `members` blocks, each of shape [sets, members, entries];
     and for each kind of action in `kinds`, the mean features of its legal actions. Any context follows.
+
+    With `gather`, an action's features end in the entries of the observation that the game's `Gatherer` picks for it.
     """
 
     columns: Tensor
@@ -34,8 +37,11 @@ class PoolingScorer(Scorer):
         hidden: Sequence[int] = (128, 64),
         scorer: Sequence[int] = (64, 64),
         named: Sequence[str] = (),
+        gather: bool = False,
     ) -> None:
-        super().__init__(game, features, hidden, scorer, named)
+        gatherer = gatherer_for(game) if gather else None
+        super().__init__(game, features + (gatherer.width() if gatherer else 0), hidden, scorer, named)
+        self.num_features, self.gatherer = features, gatherer
         check_names([*blocks, *members], f"block of {game.id}'s observation,", game.layout)
         check_names(kinds, "kind of action", game.action_layout)
         shapes = [game.shapes[name] for name in members]
@@ -53,7 +59,7 @@ class PoolingScorer(Scorer):
         self.register_buffer("slot_of", torch.tensor(slots)[self.kind_of], persistent=False)
         sets = shapes[0][0] if shapes else 0
         self.context_width = context_width(game)
-        width = len(columns) + sets * encoder + len(kinds) * features + self.context_width
+        width = len(columns) + sets * encoder + len(kinds) * len(self.reader) + self.context_width
         self.trunk = layers([width, *hidden], self.context_width)
 
     def _sets(self, observation: Tensor) -> Tensor:
@@ -65,9 +71,9 @@ class PoolingScorer(Scorer):
     def _mean_features(self, decisions: Decisions) -> Tensor:
         count, features = len(decisions.observation), decisions.features
         slots = decisions.row * self.slots + self.slot_of[decisions.action]
-        sums = features.new_zeros(count * self.slots, self.num_features).index_add_(0, slots, features)
+        sums = features.new_zeros(count * self.slots, len(self.reader)).index_add_(0, slots, features)
         means = sums / torch.bincount(slots, minlength=len(sums)).clamp(min=1)[:, None]
-        return means.view(count, self.slots, self.num_features)[:, :-1].flatten(1)
+        return means.view(count, self.slots, len(self.reader))[:, :-1].flatten(1)
 
     def digest(self, decisions: Decisions) -> Tensor:
         parts = [decisions.observation.index_select(1, self.columns)]
@@ -75,3 +81,13 @@ class PoolingScorer(Scorer):
         parts += [self._mean_features(decisions)] if self.slots > 1 else []
         parts += [decisions.observation[:, -self.context_width :]] if self.context_width else []
         return torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
+
+    def gathered(self, decisions: Decisions) -> Decisions:
+        if self.gatherer is None:
+            return decisions
+        observation, row, action, features = decisions
+        with torch.autocast(observation.device.type, enabled=False):
+            return decisions._replace(features=torch.cat([features, self.gatherer(observation, row, action)], dim=1))
+
+    def forward(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
+        return super().forward(self.gathered(decisions))
