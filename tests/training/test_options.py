@@ -75,7 +75,8 @@ def test_a_past_self_stays_for_a_whole_game_only_if_asked(per_game):
     for _ in range(14):
         trainer.update()
     assert all(len(selves) == 1 for selves in met.values()) == per_game
-    assert len(set.union(*met.values())) > 3 and len(league.pool) < (10 if per_game else 3)
+    assert len(set.union(*met.values())) > 3
+    assert len(league.pool) == 2 or (per_game and league.past_selves.min() == 0)  # an older one only while it plays
 
 
 def test_the_agent_is_the_average_of_the_weights_and_learning_goes_on_from_the_last(tmp_path):

@@ -195,7 +195,7 @@ def test_the_senate_cards_held_are_revealed_to_all_at_the_end(seat):
     hands = [line.removeprefix("  Senate cards: ") for line in lines if line.startswith("  Senate cards: ")]
     assert hands == ["colony", "census, triumph, triumph", "none", "none"]
     assert all(f"P{other}: {points} points;" in state.describe(seat) for other, points in enumerate(state.scores))
-    assert all(f">{name}<" in Picture(state, seat).svg() for name in ("Colony", "Census", "Triumph"))
+    assert all(f">{name}<" in Picture(state, seat).svg() for name in ("Colony", "Census", "Triumph (2)"))
     assert ("triumph" in all_shown(before, seat)) == (seat == 1)
     assert ("oratory" in all_shown(state, seat)) == (seat in (0, 1))
 
