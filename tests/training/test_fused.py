@@ -51,6 +51,8 @@ def outputs_and_gradients(judge, decisions):
         "game=cetatea",
         "game=aleph",
         "game=aleph action_features=false",
+        "game=aleph action_features=false +network.gather=true",
+        "game=cetatea +network.gather=true +network.kinds=[march]",
         "game=aleph context=true",
         "game=aleph network.hidden=[16] network.scorer=[16] network.kinds=[end,move]",
         "game=aleph network.hidden=[32,16,48] network.scorer=[16,48,32] network.kinds=[] network.encoder=16",
