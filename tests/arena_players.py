@@ -158,3 +158,22 @@ class First:
 
     def act(self, view):
         return view.action_mask.argmax(axis=1)
+
+
+class OnlyDefault:
+    """The shipped agent on the default board. On others it is `weak`, `raises` as it plays, or stays `unmade`."""
+
+    def __init__(self, game, seed, elsewhere):
+        self.at_home, self.elsewhere = game.options["components"] is None, elsewhere
+        self.inner = ludarium.agent("pretrained-v1" if self.at_home else "random", game, seed)
+        self.board = game.components if elsewhere == "unmade" else None
+
+    def act(self, view):
+        if not self.at_home and self.elsewhere == "raises":
+            raise RuntimeError("no other boards, please")
+        return self.inner.act(view)
+
+
+def named(game, seed, name):
+    """`heuristic/2` is the heuristic, as if from a second training seed."""
+    return ludarium.agent(name.partition("/")[0], game, seed)

@@ -10,7 +10,7 @@ from ludarium_training.arena.play import store
 from ludarium_training.arena.play.entrants import printable
 from ludarium_training.arena.reports.latex import latex
 from ludarium_training.arena.reports.page import page
-from ludarium_training.arena.statistics.results import Standings
+from ludarium_training.arena.statistics.results import Difference, Share, Standings
 from ludarium_training.files import write_atomically
 
 Rows = Iterator[list[object]]
@@ -58,15 +58,28 @@ def _seats(result: Standings) -> Rows:
             yield [label, seat, share.win_share, *share.interval]
 
 
-def _differences(result: Standings) -> Rows:
-    for gap in result.differences:
-        yield [gap.higher, gap.lower, gap.difference, *gap.interval, gap.p_value, gap.significant, gap.unbounded]
+_GAP, _SHARE = (
+    "higher lower difference low high p_value significant unbounded",
+    "win_share win_share_low win_share_high",
+)
+
+
+def _gap(gap: Difference) -> list[object]:
+    return [gap.higher, gap.lower, gap.difference, *gap.interval, gap.p_value, gap.significant, gap.unbounded]
+
+
+def _share(share: Share | None) -> list[object]:
+    return [share.win_share, *share.interval] if share else [None] * 3
+
+
+def _method_differences(result: Standings) -> Rows:
+    for gap in result.method_differences:
+        yield _gap(gap) + _share(gap.against_heuristic)
 
 
 def _methods(result: Standings) -> Rows:
     for name, method in result.methods.items():
-        share = method.against_heuristic
-        pooled = [share.win_share, *share.interval] if share else [None] * 3
+        pooled = _share(method.against_heuristic)
         yield [name, len(method.agents), method.rating, *method.interval, *pooled, method.unbounded]
 
 
@@ -78,8 +91,9 @@ _TEXTS: dict[str, Callable[[Standings], str]] = {
     "payoffs.csv": _csv("agent against win_share low high mean_score games wins draws losses", _payoffs),
     "mixed.csv": _csv("table agent seats win_share low high games", _mixed),
     "seats.csv": _csv("agent seat win_share low high", _seats),
-    "differences.csv": _csv("higher lower difference low high p_value significant unbounded", _differences),
-    "methods.csv": _csv("method seeds rating low high win_share win_share_low win_share_high unbounded", _methods),
+    "differences.csv": _csv(_GAP, lambda result: map(_gap, result.differences)),
+    "methods.csv": _csv(f"method seeds rating low high {_SHARE} unbounded", _methods),
+    "method-differences.csv": _csv(f"{_GAP} {_SHARE}", _method_differences),
 }
 FILES = (PAGE, *_TEXTS)
 """Every report has these."""

@@ -42,6 +42,7 @@ def _table(sheet: sheets.Sheet, headline: str) -> str:
 
 
 def latex(result: Standings) -> str:
-    shown = [sheets.ratings(result), sheets.methods(result), sheets.payoffs(result, intervals=len(result.ratings) <= 3)]
+    shown = [make(result) for make in (sheets.ratings, sheets.methods, sheets.method_differences)]
+    shown.append(sheets.payoffs(result, intervals=len(result.ratings) <= 3))
     headline = " ".join([*(f"{caution.rstrip('.')}." for caution in sheets.cautions(result)), sheets.headline(result)])
     return "\n".join(_table(sheet, headline) for sheet in shown if sheet.rows)

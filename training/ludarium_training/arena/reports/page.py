@@ -100,6 +100,16 @@ def _record(result: Standings) -> str:
     )
 
 
+def _on_methods(result: Standings) -> str:
+    """The verdict ranks checkpoints, which says little of the methods that made them."""
+    if len(result.methods) < 2:
+        return " That ranks checkpoints; for the luck of training, see Methods." if result.methods else ""
+    leads = result.method_differences[: len(result.methods) - 1]
+    if close := [gap.lower for gap in leads if not gap.significant]:
+        return f" That ranks checkpoints: the seeds do not show that the method {leads[0].higher} beats {close[0]}."
+    return f" Over their training seeds, the method {leads[0].higher} is significantly the best."
+
+
 def _verdict(result: Standings) -> str:
     """Who is best, and how sure that is."""
     best, *others = result.ratings
@@ -117,8 +127,7 @@ def _verdict(result: Standings) -> str:
         verdict = f"{best} is rated significantly above every other agent, but one of them beats it head to head."
     else:
         verdict = f"{best} is the best of these {len(result.ratings)} agents, and significantly so."
-    luck = " That ranks checkpoints; for the luck of training, see Methods." if result.methods else ""
-    return printable(f"{verdict} Its lead over {gap.lower} is {lead}.{luck}")
+    return printable(f"{verdict} Its lead over {gap.lower} is {lead}.{_on_methods(result)}")
 
 
 def _figure(svgs: Mapping[str, str], name: str, title: str = "", note: str = "") -> str:
@@ -145,7 +154,7 @@ def page(result: Standings, svgs: Mapping[str, str] = {}) -> str:
         _figure(svgs, "ratings") + _section(sheets.ratings(result)),
         _figure(svgs, "learning", "Learning curves", f"{logged} {band}"),
         _figure(svgs, "checkpoints", "Rating against training steps", band),
-        _section(sheets.methods(result)),
+        _section(sheets.methods(result)) + _section(sheets.method_differences(result)),
         _heat_map(result),
         *(_section(make(result)) for make in (sheets.mixed, sheets.seats, sheets.differences)),
         _section(sheets.agents(result), "record"),

@@ -172,14 +172,27 @@ def methods(result: Standings) -> Sheet:
     return Sheet("Methods", note, ["method", "seeds", "rating", "95% interval", "v. heuristic (%)"], rows, "lrrrr")
 
 
+def _difference(gap: Difference) -> list[str]:
+    p, verdict = "< 0.001" if gap.p_value < 0.001 else f"{gap.p_value:.3f}", "yes" if gap.significant else "no"
+    return [printable(gap.higher), printable(gap.lower), elo(gap.difference), elo_range(gap), p, verdict]
+
+
+_DIFFERENCE = ["higher", "lower", "difference", "95% interval", "p", "significant"]
+
+
 def differences(result: Standings) -> Sheet:
-    rows = []
-    for gap in result.differences:
-        p, verdict = "< 0.001" if gap.p_value < 0.001 else f"{gap.p_value:.3f}", "yes" if gap.significant else "no"
-        rows.append([printable(gap.higher), printable(gap.lower), elo(gap.difference), elo_range(gap), p, verdict])
     note = "Between ratings. Each interval stands alone; p is adjusted for the number of pairs, by Holm's method."
-    header = ["higher", "lower", "difference", "95% interval", "p", "significant"]
-    return Sheet("Differences", note, header, rows, "llrrrl")
+    return Sheet("Differences", note, _DIFFERENCE, list(map(_difference, result.differences)), "llrrrl")
+
+
+def method_differences(result: Standings) -> Sheet:
+    rows = [
+        _difference(gap) + ([share_text(gap.against_heuristic)] if gap.against_heuristic else [])
+        for gap in result.method_differences
+    ]
+    header = _DIFFERENCE + ["v. heuristic (points)"] * bool(result.anchor)
+    note = "Between mean ratings, by Welch's test over seeds; p is adjusted for the number of pairs."
+    return Sheet("Differences between methods", note, header, rows, "llrrrlr"[: len(header)])
 
 
 def agents(result: Standings) -> Sheet:

@@ -37,7 +37,8 @@ def evaluation_text(result: Match) -> str:
 
 def tournament_text(result: Standings) -> str:
     few = len(result.ratings) <= MOST_WITH_INTERVALS
-    shown = [sheets.ratings(result), sheets.methods(result), sheets.payoffs(result, intervals=few)]
+    shown = [make(result) for make in (sheets.ratings, sheets.methods, sheets.method_differences)]
+    shown.append(sheets.payoffs(result, intervals=few))
     shown += [*([] if few else [sheets.against_anchor(result)]), sheets.mixed(result), sheets.seats(result)]
     tables = [sheet_text(sheet) for sheet in shown if sheet.rows]
     return "\n\n".join([f"{sheets.headline(result)}. Intervals are 95%.", *tables, *sheets.cautions(result)])

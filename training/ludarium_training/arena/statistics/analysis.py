@@ -15,12 +15,13 @@ from ludarium_training.arena.play.entrants import Entrant
 from ludarium_training.arena.play.schedule import one_against_rest
 from ludarium_training.arena.play.tally import Tally
 from ludarium_training.arena.statistics import luce
-from ludarium_training.arena.statistics.bootstrap import REPLICATES, Bootstrap, Estimate, Floats
+from ludarium_training.arena.statistics.bootstrap import REPLICATES, Bootstrap, Estimate, Floats, mean_of
 from ludarium_training.arena.statistics.comparisons import LEVEL, Comparison, compared, cycles, holm, paths_from
-from ludarium_training.arena.statistics.pooling import over_seeds
+from ludarium_training.arena.statistics.pooling import between_methods, over_seeds
 from ludarium_training.arena.statistics.results import (
     Difference,
     Method,
+    MethodDifference,
     MixedTable,
     Payoff,
     Rating,
@@ -83,6 +84,11 @@ def payoff(tally: Tally, one: Entrant, rest: Entrant, bootstrap: Bootstrap) -> P
     )
 
 
+def _over_seeds(methods: Sequence[Sequence[Estimate]], on_these_deals: Comparison) -> Comparison:
+    ones, others = ([seed.value for seed in seeds] for seeds in methods)
+    return between_methods(ones, others, on_these_deals)
+
+
 def _reached_by_wins(tallies: Sequence[Tally]) -> dict[str, set[str]]:
     """For each agent: itself, those that it has won a game against, those that they have, and so on."""
     beats: defaultdict[str, set[str]] = defaultdict(set)
@@ -124,9 +130,11 @@ class Analysis:
                 leads += (tally.wins(one) - mirror.wins(other)).sum(axis=1)
         return leads
 
+    def _at_stake(self, one: str, other: str) -> int:
+        return self.players * sum({one, other} == set(lineup) for lineup in self.tallies)
+
     def _compared(self, one: str, other: str) -> Comparison:
-        at_stake = self.players * sum({one, other} == set(lineup) for lineup in self.tallies)
-        return compared(self.rated[one].minus(self.rated[other]), self._leads(one, other), at_stake)
+        return compared(self.rated[one].minus(self.rated[other]), self._leads(one, other), self._at_stake(one, other))
 
     def _unbounded(self, ones: Sequence[str], others: Sequence[str]) -> Unbounded:
         """Of the gap between two mean ratings. The games limit a lead only if a chain of wins comes from behind."""
@@ -188,9 +196,8 @@ class Analysis:
     def _head_to_head(self, one: str, other: str) -> Comparison:
         """What `one` wins alone among the other's seats, against what the other wins alone among its."""
         ours, theirs = self._alone(one, other), self._alone(other, one)
-        theirs = theirs._replace(replicates=theirs.replicates[::-1])  # it loses the imagined deal that `one` wins
         leads = self._tally(one, other).wins(one) - self._tally(other, one).wins(other)
-        return compared(ours.minus(theirs), leads.sum(axis=1), self.players)
+        return compared(ours.minus(theirs.opposed()), leads.sum(axis=1), self.players)
 
     def cycles(self) -> list[list[str]]:
         pairs = list(itertools.combinations(sorted(self.labels), 2))
@@ -233,6 +240,31 @@ class Analysis:
         pooled = over_seeds([one.rating for one in ratings], [one.interval for one in ratings])
         return Method([seed.label for seed in seeds], *pooled, share, self._unbounded(keys, self._zero))
 
+    def _between_ratings(self, ones: Sequence[str], others: Sequence[str]) -> Comparison:
+        ratings = [[self.rated[key] for key in keys] for keys in (ones, others)]
+        pairs = list(itertools.product(ones, others))
+        leads = np.sum([self._leads(*pair) for pair in pairs], axis=0)
+        gap = mean_of(ratings[0]).minus(mean_of(ratings[1]))
+        return _over_seeds(ratings, compared(gap, leads, sum(self._at_stake(*pair) for pair in pairs)))
+
+    def _between_shares(self, ones: Sequence[str], others: Sequence[str], rest: str) -> Share:
+        shares = [[self._alone(key, rest) for key in keys] for keys in (ones, others)]
+        gap = mean_of(shares[0]).minus(mean_of(shares[1]).opposed())
+        low, high = _over_seeds(shares, Comparison(gap.value, gap.interval, 0.0)).interval
+        return Share(gap.value, (max(low, -1.0), min(high, 1.0)))
+
+    def method_differences(self) -> list[MethodDifference]:
+        keys = {label: key for key, label in self.labels.items()}
+        seeds = {name: [keys[label] for label in method.agents] for name, method in self.methods().items()}
+        pairs = list(itertools.combinations(seeds, 2))
+        found = [self._between_ratings(seeds[higher], seeds[lower]) for higher, lower in pairs]
+        differences = []
+        for (higher, lower), one, p in zip(pairs, found, holm([one.p_value for one in found]), strict=True):
+            unbounded = self._unbounded(seeds[higher], seeds[lower])
+            share = self._between_shares(seeds[higher], seeds[lower], self.anchor) if self.anchor else None
+            differences.append(MethodDifference(higher, lower, one.gap, one.interval, p, p < LEVEL, unbounded, share))
+        return differences
+
     def result(
         self, failures: Mapping[str, str], agents: dict[str, dict[str, Any]], setting: dict[str, Any]
     ) -> Standings:
@@ -251,4 +283,5 @@ class Analysis:
             games=len(self.tallies) * self.bootstrap.deals * self.players,
             agents=agents,
             setting=setting,
+            method_differences=self.method_differences(),
         )

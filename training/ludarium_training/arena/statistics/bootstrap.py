@@ -9,6 +9,7 @@ and each limit of an interval comes from the way that pushes it outwards. If dea
 is the exact interval of Clopper and Pearson.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,15 @@ class Estimate(NamedTuple):
     def minus(self, other: "Estimate") -> "Estimate":
         """Replicate by replicate, so the luck that both share cancels."""
         return Estimate(self.value - other.value, self.replicates - other.replicates)
+
+    def opposed(self) -> "Estimate":
+        """Of a win share whose imagined deal is lost where another's is won."""
+        return self._replace(replicates=self.replicates[::-1])
+
+
+def mean_of(estimates: Sequence[Estimate]) -> Estimate:
+    values, replicates = zip(*estimates, strict=True)
+    return Estimate(float(np.mean(values)), np.mean(replicates, axis=0))
 
 
 class Bootstrap:

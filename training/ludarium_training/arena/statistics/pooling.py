@@ -1,21 +1,33 @@
-"""The mean of a method over its training seeds."""
+"""The mean of a method over its training seeds, and whether two such means differ."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from ludarium_training.arena.statistics.bootstrap import Interval
+from ludarium_training.arena.statistics.bootstrap import Floats, Interval
+from ludarium_training.arena.statistics.comparisons import LEVEL, Comparison
+
+_ANGLES = np.linspace(0, math.pi / 2, 20_001)
+AS_GOOD_AS_NORMAL = 1000
+"""Degrees of freedom."""
 
 
-def student_quantile(freedom: int) -> float:
-    """The point that Student's t exceeds 2.5% of the time.
+def _student_mass(freedom: int) -> Floats:
+    """With t = sqrt(freedom) * tan(angle), the angle's density is a power of its cosine. This is its integral."""
+    return np.cumsum(np.cos((_ANGLES[1:] + _ANGLES[:-1]) / 2) ** (freedom - 1))
 
-    With t = sqrt(freedom) * tan(angle), the angle's density is a power of its cosine, which is integrated here.
-    """
-    edges = np.linspace(0, math.pi / 2, 20_001)
-    mass = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))
-    return math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, edges[1:]))
+
+def student_quantile(freedom: int, within: float = 0.95) -> float:
+    """The distance from 0 within which Student's t lies for this share of the time."""
+    mass = _student_mass(freedom)
+    return math.sqrt(freedom) * math.tan(np.interp(within * mass[-1], mass, _ANGLES[1:]))
+
+
+def student_p(t: float, freedom: int) -> float:
+    """The chance that Student's t lies further from 0 than this."""
+    mass = _student_mass(freedom)
+    return 1 - float(np.interp(math.atan(abs(t) / math.sqrt(freedom)), _ANGLES, np.append(0, mass / mass[-1])))
 
 
 def over_seeds(
@@ -30,3 +42,32 @@ def over_seeds(
     reach = student_quantile(len(values) - 1) * float(np.std(values, ddof=1)) / math.sqrt(len(values))
     below, above = (math.hypot(reach, end - mean) for end in np.mean(intervals, axis=0))
     return mean, (max(mean - below, limits[0]), min(mean + above, limits[1]))
+
+
+def worst_of(values: Sequence[float], intervals: Sequence[Interval], seeds: int) -> tuple[float, Interval]:
+    """The lowest of several win shares, each of so many seeds, and an interval for the lowest of the true ones.
+
+    The upper limit fails if that of any one does, so each is widened to a share of the error rate (Bonferroni).
+    """
+    freedom = seeds - 1 or AS_GOOD_AS_NORMAL
+    wider = student_quantile(freedom, 1 - LEVEL / len(values)) / student_quantile(freedom)
+    highs = (value + wider * (high - value) for value, (_, high) in zip(values, intervals, strict=True))
+    return min(values), (min(low for low, _ in intervals), min(1.0, *highs))
+
+
+def between_methods(ones: Sequence[float], others: Sequence[float], on_these_deals: Comparison) -> Comparison:
+    """Welch's test of two methods' seeds, with one more source of error: the deals, which all the seeds share.
+
+    `on_these_deals` compares the two means as if these seeds were the only ones. It must be significant too.
+    """
+    gap, (low, high) = on_these_deals.gap, on_these_deals.interval
+    of_deals = (max(gap - low, high - gap) / student_quantile(AS_GOOD_AS_NORMAL)) ** 2
+    fewest = min(len(ones), len(others))
+    parts = [(float(np.var(seeds, ddof=1)) / len(seeds), fewest - 1) for seeds in (ones, others)]
+    parts.append((max(of_deals, 1e-18), AS_GOOD_AS_NORMAL))
+    error = math.sqrt(sum(variance for variance, _ in parts))
+    # With few seeds Satterthwaite's estimate is too often too high. So it counts the fewer, and is rounded down.
+    freedom = max(1, int(error**4 / sum(variance**2 / count for variance, count in parts)))
+    p_value = max(on_these_deals.p_value, student_p(gap / error, freedom))
+    low, high = (gap + side * student_quantile(freedom) * error for side in (-1, 1))
+    return Comparison(gap, (low, high) if p_value < LEVEL else (min(low, 0.0), max(high, 0.0)), p_value)

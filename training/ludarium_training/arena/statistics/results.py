@@ -1,6 +1,6 @@
 """What a match or a tournament gives. Intervals are 95%, and agents are called by their labels."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from ludarium_training.arena.statistics.bootstrap import Interval
@@ -67,7 +67,7 @@ class MixedTable:
 
 @dataclass(frozen=True)
 class Difference:
-    """Between two ratings."""
+    """Between two agents' ratings, or two methods'."""
 
     higher: str
     lower: str
@@ -88,6 +88,14 @@ class Method:
     interval: Interval
     against_heuristic: Share | None
     unbounded: Unbounded
+
+
+@dataclass(frozen=True)
+class MethodDifference(Difference):
+    """Between two methods. The test and the intervals are over seeds."""
+
+    against_heuristic: Share | None
+    """How much more the higher wins against the heuristic. It may be negative."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +123,7 @@ class Standings:
     games: int
     agents: dict[str, dict[str, Any]]
     setting: dict[str, Any]
+    method_differences: list[MethodDifference] = field(default_factory=list)
 
     def payoff(self, agent: str, against: str) -> Payoff:
         """One cell of the payoff table."""
