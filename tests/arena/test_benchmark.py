@@ -75,7 +75,7 @@ def test_another_agents_result_is_not_replaced(short, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "protocol", "message"),
-    [({"variant": "retail"}, 1, "no variant"), ({"reward": "rank"}, 1, "default"), ({}, 2, "must be one of 1, not 2")],
+    [({"variant": "retail"}, 1, "no variant"), ({"reward": "rank"}, 1, "default"), ({}, 3, "one of 1, 2, not 3")],
 )
 def test_only_the_protocols_own_tables_are_played(options, protocol, message):
     with pytest.raises(ValueError, match=message):

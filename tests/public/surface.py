@@ -17,7 +17,7 @@ from pydantic import BaseModel
 
 import ludarium
 from ludarium.adapters.one_seat import OneSeat
-from ludarium.agents.lookup import BUILT_IN, OTHER_FORMS
+from ludarium.agents.lookup import BUILT_IN, OTHER_FORMS, SHIPPED
 from ludarium.authoring import Record
 from ludarium.core.engine import REWARDS
 from ludarium.core.registry import game_ids, imported
@@ -190,7 +190,7 @@ def names():
         definition = ludarium.game(game_id)._engine.definition
         yield from (f"game {game_id} for {players}" for players in definition.players)
         yield from (f"game {game_id}, variant {variant}" for variant in definition.variants)
-    yield from (f"agent {name}" for name in (*BUILT_IN, *OTHER_FORMS))
+    yield from (f"agent {name}" for name in (*BUILT_IN, *SHIPPED[1:], *OTHER_FORMS))
     yield from (f"reward {name}" for name in REWARDS)
 
 

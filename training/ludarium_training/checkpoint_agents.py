@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from ludarium import Agent, Game
-from ludarium_training.checkpoints import PRETRAINED, find_checkpoint, shipped_checkpoint
+from ludarium_training.checkpoints import checkpoint_at
 from ludarium_training.extras import require
 
 
-def load_agent(path: Path | None, game: Game, seed: int | None, *, greedy: bool, trust: bool) -> Agent:
-    """With no path, the agent that is shipped for this table."""
-    folder = shipped_checkpoint(game) if path is None else find_checkpoint(path)
-    require("train", f"Loading {path or PRETRAINED}")
+def load_agent(source: Path | str, game: Game, seed: int | None, *, greedy: bool, trust: bool) -> Agent:
+    """Text is the name of a shipped agent."""
+    folder = checkpoint_at(source, game)
+    require("train", f"Loading {source}")
     from ludarium_training.networks.agent import NetworkAgent
     from ludarium_training.networks.loading import load_network
 

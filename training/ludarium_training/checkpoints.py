@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ludarium import Game
-from ludarium.agents.lookup import resolved
+from ludarium.agents.lookup import SHIPPED, resolved
 from ludarium.core.formats import read_stored
 from ludarium.core.game import engine_of
 from ludarium.core.wording import shown
@@ -20,7 +20,6 @@ from ludarium_training.files import data_folder
 
 FORMAT, VERSION = "ludarium-checkpoint", 1
 INFO_FILE, WEIGHTS_FILE, RUN_FOLDER = "checkpoint.json", "weights.safetensors", "checkpoints"
-PRETRAINED = "pretrained"
 LARGEST_CONFIG = 64_000_000
 """In bytes. A file with a config may list many sets of components."""
 
@@ -116,14 +115,29 @@ def find_checkpoint(path: Path) -> Path:
     raise ValueError(f"{path} is neither a checkpoint (a folder with {INFO_FILE}) nor a run that has one{hint}")
 
 
-def shipped_checkpoint(game: Game) -> Path:
-    """The one that `pretrained` names at this table."""
-    shipped = data_folder("checkpoints")
-    folder = shipped / f"{game.id.removesuffix('-v0')}-{game.num_players}"
+def _shipped_folder(game: Game, name: str) -> Path:
+    version = name.partition("-")[2]  # version 0 has none in its name, and no folder of its own
+    return data_folder("checkpoints") / version / f"{game.id.removesuffix('-v0')}-{game.num_players}"
+
+
+def shipped_checkpoint(game: Game, name: str = SHIPPED[0]) -> Path:
+    """The one that a name in `SHIPPED` means at this table."""
+    folder = _shipped_folder(game, name)
     if not (folder / INFO_FILE).is_file():
-        tables = ", ".join(sorted(path.parent.name for path in shipped.glob(f"*/{INFO_FILE}")))
-        raise ValueError(f"there is no {PRETRAINED} agent for {game.id} for {game.num_players}, only for {tables}")
+        tables = ", ".join(sorted(path.parent.name for path in folder.parent.glob(f"*/{INFO_FILE}")))
+        raise ValueError(f"there is no {name} agent for {game.id} for {game.num_players}, only for {tables}")
     return folder
+
+
+def shipped_as(info: CheckpointInfo, game: Game, name: str) -> bool:
+    """Whether these are the weights that a name in `SHIPPED` means, wherever they lie."""
+    folder = _shipped_folder(game, name)
+    return (folder / INFO_FILE).is_file() and read_info(folder).weights_sha256 == info.weights_sha256
+
+
+def checkpoint_at(source: Path | str, game: Game) -> Path:
+    """The folder for a path, as `find_checkpoint` takes it, or for a name in `SHIPPED`."""
+    return find_checkpoint(source) if isinstance(source, Path) else shipped_checkpoint(game, source)
 
 
 def read_info(folder: Path) -> CheckpointInfo:

@@ -19,6 +19,8 @@ from ludarium.text.agent import TextAgent
 _BOTS: dict[str, Callable[[Game, int | None], Agent]] = {"random": RandomAgent, "heuristic": HeuristicAgent}
 BUILT_IN = (*_BOTS, "pretrained")
 """Names that never mean a path, even if there is a file of that name."""
+SHIPPED = ("pretrained", "pretrained-v1")
+"""The checkpoints that come with Ludarium, by version."""
 ALIASES = {"heuristic-v0": "heuristic", "pretrained-v0": "pretrained"}
 """A bare name means version 0 for good. Seeds, ids and stored files know only the bare name."""
 OTHER_FORMS = (
@@ -81,27 +83,26 @@ def _split(text: str) -> tuple[str, str]:
     return label, rest
 
 
-def _load_checkpoint(path: Path | None, game: Game, seed: int | None, options: dict[str, Any]) -> Agent:
-    """With no path, the agent that is shipped for this table."""
+def _load_checkpoint(source: Path | str, game: Game, seed: int | None, options: dict[str, Any]) -> Agent:
+    """From a path, or by one of the names in `SHIPPED`."""
     for point in entry_points(group="ludarium.agents", name="checkpoint"):
-        loaded: Agent = point.load()(path, game, seed, **options)
+        loaded: Agent = point.load()(source, game, seed, **options)
         return loaded
-    what = path or "pretrained"
-    raise ValueError(f"{what} cannot be loaded, as Ludarium is on the path but not installed; run pip install on it")
+    raise ValueError(f"{source} cannot be loaded, as Ludarium is on the path but not installed; run pip install on it")
 
 
 def built_in_agent(name: str, game: Game, seed: int | None, *, greedy: bool = False, trust: bool = False) -> Agent:
-    """One of `BUILT_IN`, or a search, whatever the working folder holds."""
+    """A bot, a shipped checkpoint or a search, whatever the working folder holds."""
     if name in _BOTS:
         return _BOTS[name](game, seed)
-    if name == "pretrained":
-        return _load_checkpoint(None, game, seed, {"greedy": greedy, "trust": trust})
+    if name in SHIPPED:
+        return _load_checkpoint(name, game, seed, {"greedy": greedy, "trust": trust})
     return SearchAgent(game, seed, simulations_in(name))
 
 
 def is_built_in(name: str) -> bool:
     """Whether `built_in_agent` makes it. An alias must have been resolved."""
-    return name in BUILT_IN or _is_search(name)
+    return name in _BOTS or name in SHIPPED or _is_search(name)
 
 
 def agent(
@@ -109,9 +110,9 @@ def agent(
 ) -> Agent:
     """The agent with this name, for this game.
 
-    A name is `random`, `heuristic`, `search:SIMULATIONS`, `pretrained` (the checkpoint shipped for this table), the
-    path of a checkpoint or of a run (its latest checkpoint), or `module:factory[:argument]`, which is called as
-    `factory(game, seed[, argument])`. `text:module:function` is a `TextAgent` that asks that function, and
+    A name is `random`, `heuristic`, `search:SIMULATIONS`, `pretrained` or `pretrained-v1` (the checkpoints shipped for
+    this table), the path of a checkpoint or of a run (its latest checkpoint), or `module:factory[:argument]`, which is
+    called as `factory(game, seed[, argument])`. `text:module:function` is a `TextAgent` that asks that function, and
     `chat@MODEL` one that asks the server at `OPENAI_BASE_URL`. A `label=` before a name is ignored. `heuristic-v0` and
     `pretrained-v0` are the same agents as the bare names.
 
@@ -140,8 +141,8 @@ def agent(
             raise ValueError(f"{text} returned {shown(made)}, which has no act(view) method")
         return made
     if isinstance(name, str) and (versioned := _VERSIONED.fullmatch(text)):
-        known = ", ".join(alias for alias in ALIASES if alias.startswith(versioned[1]))
+        known = ", ".join(alias for alias in (*ALIASES, *SHIPPED) if alias.startswith(f"{versioned[1]}-"))
         raise ValueError(f"unknown version {shown(text)}; this release of Ludarium has {known}")
     if re.search(r"[/\\]", text) or not isinstance(name, str):
         raise ValueError(f"there is no checkpoint or run at {text}")
-    raise ValueError(unknown("agent", text, [*BUILT_IN, *OTHER_FORMS]))
+    raise ValueError(unknown("agent", text, [*BUILT_IN, *SHIPPED[1:], *OTHER_FORMS]))

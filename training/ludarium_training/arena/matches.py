@@ -22,7 +22,8 @@ from ludarium_training.arena.reports.sheets import cycle_warnings
 from ludarium_training.arena.reports.text import evaluation_text, tournament_text
 from ludarium_training.arena.statistics.analysis import Analysis, payoff, setting
 from ludarium_training.arena.statistics.bootstrap import Bootstrap
-from ludarium_training.arena.statistics.results import Match, Standings
+from ludarium_training.arena.statistics.pooling import over_seeds
+from ludarium_training.arena.statistics.results import Match, Share, Standings
 
 DEFAULT_GAMES = 2000
 DEFAULT_MIXED = 20
@@ -114,6 +115,28 @@ def match(
         **vars(payoff(runner.tallies[lineup], one, rest, Bootstrap(deals, seed))),
         agents=_about((one, rest), [runner.tallies[lineup]]),
         setting=setting(game, seed, deals, (one, rest)),
+    )
+
+
+def _mean_share(seeds: Sequence[Share]) -> Share:
+    return Share(*over_seeds([one.win_share for one in seeds], [one.interval for one in seeds], (0.0, 1.0)))
+
+
+def pooled(seeds: Sequence[Evaluation], label: str) -> Evaluation:
+    """The matches of a method's training seeds against one opponent as one: means over the seeds, and sums of games."""
+    if len(seeds) == 1:
+        return seeds[0]
+    score, interval = over_seeds([one.mean_score for one in seeds], [one.score_interval for one in seeds])
+    return Evaluation(
+        **vars(_mean_share(seeds)),
+        mean_score=score,
+        score_interval=interval,
+        **{key: sum(getattr(one, key) for one in seeds) for key in ("games", "wins", "draws", "losses")},
+        by_seat=[_mean_share(seat) for seat in zip(*(one.by_seat for one in seeds), strict=True)],
+        agent=label,
+        against=seeds[0].against,
+        agents={name: about for one in seeds for name, about in one.agents.items()},
+        setting=seeds[0].setting,
     )
 
 

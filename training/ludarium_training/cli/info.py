@@ -10,7 +10,7 @@ import yaml
 
 import ludarium
 from ludarium import Game
-from ludarium.agents.lookup import ALIASES, BUILT_IN, OTHER_FORMS
+from ludarium.agents.lookup import ALIASES, BUILT_IN, OTHER_FORMS, SHIPPED
 from ludarium.core.engine import REWARDS
 from ludarium.core.game import engine_of
 from ludarium.core.registry import game_ids
@@ -59,7 +59,7 @@ def _overview() -> tuple[dict[str, Any], str]:
         rows.append([game_id, about["title"], players, ", ".join(about["variants"]), *sizes])
     note = "Sizes are for the usual number of players, in brackets. A name without its version means v0."
     header = ["id", "title", "players", "variants", "observation", "actions"]
-    agents = [*BUILT_IN, *ALIASES, *OTHER_FORMS]
+    agents = [*BUILT_IN, *SHIPPED[1:], *ALIASES, *OTHER_FORMS]
     parts = [
         sheet_text(Sheet("Games", note, header, rows, "llllrr")),
         *broken,

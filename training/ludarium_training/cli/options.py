@@ -15,7 +15,7 @@ AGENTS = """\
 An agent is one of:
   random, heuristic          the built-in bots
   search:SIMULATIONS         Monte Carlo search, such as search:1000
-  pretrained                 the checkpoint that is shipped for the table
+  pretrained, pretrained-v1  the checkpoints that are shipped for the table
   PATH                       a checkpoint, or a run, which means its latest one
   module:factory[:argument]  yours, called as factory(game, seed[, argument])
   text:module:function       yours, from a prompt to a reply that names a move

@@ -11,10 +11,11 @@ import torch
 from omegaconf import DictConfig
 
 import ludarium
+from ludarium.agents.lookup import SHIPPED, path_named, split_label
 from ludarium.core.stream import derive
 from ludarium.core.wording import shown
 from ludarium_training import checkpoints
-from ludarium_training.checkpoints import PRETRAINED, CheckpointInfo, find_checkpoint, read_info, shipped_checkpoint
+from ludarium_training.checkpoints import CheckpointInfo, checkpoint_at, read_info
 from ludarium_training.files import new_folder
 from ludarium_training.learning import storage
 from ludarium_training.learning.collecting import DivergedError
@@ -101,12 +102,22 @@ def _inheriting(config: Config, network: dict[str, Any], action_features: bool, 
     return config.model_copy(update={"network": network, "action_features": action_features, "context": context})
 
 
+def _source(name: str) -> Path | str | None:
+    """What `checkpoint_at` takes, if an agent's name is that of a checkpoint."""
+    return path_named(name) or (name if name in SHIPPED else None)
+
+
 def _lineage(config: Config, game: ludarium.Game, before: CheckpointInfo | None) -> dict[str, list[str] | None]:
-    """The opponents and sets of components that the agent has met: in this run, and `before` it."""
+    """The opponents and sets of components that the agent has met: in this run, and `before` it.
+
+    The benchmark asks whether it met the latest shipped agent. It did under any other name too, and if it began as it.
+    """
     sets = {*checkpoints.sets_named(game), *(checkpoints.trained_on(before) if before else ())}
-    met = before.trained_against if before else []
-    opponents = None if met is None else sorted({*met, *(one.agent for one in config.opponents.fixed)})
-    return {"trained_against": opponents, "trained_on": sorted(sets)}
+    met, names = before.trained_against if before else [], [one.agent for one in config.opponents.fixed]
+    sources = filter(None, (_source(split_label(name)[1]) for name in names))
+    networks = [*(read_info(checkpoint_at(source, game)) for source in sources), *([before] if before else [])]
+    names += [name for name in SHIPPED[1:] if any(checkpoints.shipped_as(info, game, name) for info in networks)]
+    return {"trained_against": None if met is None else sorted({*met, *names}), "trained_on": sorted(sets)}
 
 
 class Run:
@@ -140,8 +151,7 @@ class Run:
     def _first_network(self, config: Config, game: ludarium.Game) -> tuple[Config, Network, CheckpointInfo | None]:
         """With the checkpoint that its weights are from, if any."""
         if config.init is not None and not self._resumed_from:
-            path = Path(config.init).expanduser()
-            folder = shipped_checkpoint(game) if config.init == PRETRAINED else find_checkpoint(path)
+            folder = checkpoint_at(_source(config.init) or Path(config.init).expanduser(), game)
             network, info = load_network(folder, game, trust=config.trust), read_info(folder)
             return _inheriting(config, info.network, info.action_features, network.reads_context), network, info
         try:

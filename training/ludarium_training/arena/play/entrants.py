@@ -16,18 +16,18 @@ from typing import Any, NamedTuple
 
 import ludarium
 from ludarium import Agent, Game
-from ludarium.agents.lookup import BUILT_IN, built_in_agent, is_built_in, path_named, split_label
+from ludarium.agents.lookup import BUILT_IN, SHIPPED, built_in_agent, is_built_in, path_named, split_label
 from ludarium.core.game import engine_of
 from ludarium.core.wording import shown, unknown
 from ludarium.text import chat
 from ludarium.text.agent import Asking, asking_of
 from ludarium_training.checkpoints import (
-    PRETRAINED,
     CheckpointInfo,
+    checkpoint_at,
     find_checkpoint,
     opponents_stated,
     read_info,
-    shipped_checkpoint,
+    trained_on,
 )
 
 Given = str | os.PathLike[str] | Agent
@@ -68,6 +68,7 @@ class Training(NamedTuple):
 
     track: str | None = None
     trained_against: list[str] | None = None
+    trained_on: list[str] | None = None
 
 
 _UNSTATED = Training()
@@ -78,8 +79,9 @@ def _stated_by(agent: object) -> Training:
     track = getattr(agent, "track", None)
     if isinstance(track, str) and track not in TRACKS:
         warnings.warn(f"{unknown('track', track, TRACKS)}, so {type(agent).__name__}'s is unknown", stacklevel=2)
-    opponents = opponents_stated(getattr(agent, "trained_against", None))
-    return Training(track if isinstance(track, str) and track in TRACKS else None, opponents)
+    opponents, sets = opponents_stated(getattr(agent, "trained_against", None)), getattr(agent, "trained_on", None)
+    sets = list(sets) if isinstance(sets, list | tuple) and all(isinstance(one, str) for one in sets) else None
+    return Training(track if isinstance(track, str) and track in TRACKS else None, opponents, sets)
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,12 @@ class Entrant:
     @property
     def may_be_slow(self) -> bool:
         """A search, or a factory, about which nothing is known."""
-        return isinstance(self.source, str) and self.source not in BUILT_IN
+        return isinstance(self.source, str) and self.source not in (*BUILT_IN, *SHIPPED)
+
+    @property
+    def training(self) -> Training:
+        info = self.info
+        return Training(TRACKS[info.action_features], info.trained_against, trained_on(info)) if info else self.stated
 
     def make(self, game: Game, seed: int) -> Agent:
         if not isinstance(self.source, str | Path):
@@ -131,7 +138,7 @@ class Entrant:
     def about(self) -> dict[str, Any]:
         """What a result records of it, with `None` for what is not known."""
         info, source = self.info, self.source
-        track, met = Training(TRACKS[info.action_features], info.trained_against) if info else self.stated
+        track, met, _ = self.training
         of_a_run = info if info and info.config else None
         if isinstance(source, Path) and source.is_relative_to(Path.cwd()):
             source = source.relative_to(Path.cwd())  # a report is published, and need not show the user's home
@@ -204,14 +211,14 @@ def pinned(
             pass  # no mistake in the name but a fault of the agent's, which is reported as such when it is to play
         with contextlib.suppress(OSError):
             moved_to = os.getcwd()
-    if isinstance(source, str) and source != PRETRAINED:
+    if isinstance(source, str) and source not in SHIPPED:
         key, asking = chat.identity(source) if source.startswith(chat.PREFIX) else source, asking_of(made)
         awaited = ["awaited"] if asking and not asking.is_plain else []  # 0.1.0 stored random play for these
         fingerprint = digest(key, ID_SCHEME, _code_hashes(key, game), *awaited)
         own_folder = None if moved_to == home else moved_to
         entrant = Entrant(label, source, key, fingerprint, greedy, trust, working_folder=own_folder)
         return replace(entrant, stated=_stated_by(made), asking=asking)
-    info = read_info(source if isinstance(source, Path) else shipped_checkpoint(game))
+    info = read_info(checkpoint_at(source, game))
     key = f"checkpoint:{info.weights_sha256}"
     source = source.absolute() if isinstance(source, Path) else source
     return Entrant(label, source, key, digest(key, info.network, greedy), greedy, trust, info)

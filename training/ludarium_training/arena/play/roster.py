@@ -149,10 +149,7 @@ def _with_runs_and_methods(entrants: Sequence[Entrant]) -> list[Entrant]:
     return [replace(entrant, method=methods[entrant.key], run=runs.get(entrant.key)) for entrant in entrants]
 
 
-def roster(
-    agents: Agents, game: Game, checkpoints: int | Literal["all"], *, greedy: bool, trust: bool
-) -> list[Entrant]:
-    most = None if checkpoints == "all" else whole_number("checkpoints, unless 'all',", checkpoints, 1)
+def _entered(agents: Agents, game: Game, most: int | None, greedy: bool, trust: bool) -> list[Entrant]:
     runs = [run for entry in _numbered(list(_labelled(agents))) for run in _runs(entry)]
     entries = [entry for run in runs for entry in _checkpoints(run, most)]
     labels = [entry.label for entry in entries]
@@ -162,6 +159,25 @@ def roster(
         replace(enter(entry.given, game, greedy=greedy, trust=trust, label=entry.label), method=entry.method)
         for entry in entries
     ]
-    if len(entrants) < 2:
-        raise ValueError(f"a tournament needs two agents or more, not {len(entrants)}; add one, such as heuristic")
     return _with_runs_and_methods(told_apart(entrants))
+
+
+def roster(
+    agents: Agents, game: Game, checkpoints: int | Literal["all"], *, greedy: bool, trust: bool
+) -> list[Entrant]:
+    most = None if checkpoints == "all" else whole_number("checkpoints, unless 'all',", checkpoints, 1)
+    if len(entrants := _entered(agents, game, most, greedy, trust)) < 2:
+        raise ValueError(f"a tournament needs two agents or more, not {len(entrants)}; add one, such as heuristic")
+    return entrants
+
+
+def seeds_of(agent: Given, game: Game, *, greedy: bool, trust: bool) -> list[Entrant]:
+    """One agent, or the runs in a sweep's folder, which must differ in their seeds and in nothing else."""
+    first, *others = seeds = _entered([agent], game, 1, greedy, trust)
+    for index, other in enumerate(others, 1):
+        if other.method is None or other.method != first.method or other.run in {one.run for one in seeds[:index]}:
+            raise ValueError(
+                f"{printable(other.label)} is not another seed of the training of {printable(first.label)}, so they "
+                "cannot be pooled; give a folder whose runs differ only in the seed, or one run"
+            )
+    return seeds
