@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -217,7 +218,7 @@ def benchmark(
     counts = _games(game, protocol, quick)
     seed = derive(protocol, "quick benchmark" if quick else "benchmark") % 2**53  # exact in any reader of JSON
     venue = Venue(out, workers, cluster, progress, concurrency)
-    options = {"greedy": greedy, "trust": trust}
+    options: dict[str, Any] = {"greedy": greedy, "trust": trust}
     one, *others = seeds = [enter(agent, game, **options)] if protocol < 2 else seeds_of(agent, game, **options)
     label, name, identity = one.label, one.about()["agent"], one.id
     if others and isinstance(agent, str | os.PathLike):

@@ -127,11 +127,12 @@ def pooled(seeds: Sequence[Evaluation], label: str) -> Evaluation:
     if len(seeds) == 1:
         return seeds[0]
     score, interval = over_seeds([one.mean_score for one in seeds], [one.score_interval for one in seeds])
+    counts: dict[str, Any] = {key: sum(vars(one)[key] for one in seeds) for key in ("games", "wins", "draws", "losses")}
     return Evaluation(
         **vars(_mean_share(seeds)),
         mean_score=score,
         score_interval=interval,
-        **{key: sum(getattr(one, key) for one in seeds) for key in ("games", "wins", "draws", "losses")},
+        **counts,
         by_seat=[_mean_share(seat) for seat in zip(*(one.by_seat for one in seeds), strict=True)],
         agent=label,
         against=seeds[0].against,

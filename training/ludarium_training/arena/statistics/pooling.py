@@ -55,19 +55,25 @@ def worst_of(values: Sequence[float], intervals: Sequence[Interval], seeds: int)
     return min(values), (min(low for low, _ in intervals), min(1.0, *highs))
 
 
+def _welch(methods: Sequence[Sequence[float]], reach_of_deals: float) -> tuple[float, int]:
+    """The standard error of the gap between two means over seeds, and its degrees of freedom.
+
+    With few seeds Satterthwaite's estimate of those is too often too high. So it counts the fewer, and is rounded down.
+    """
+    parts = [(float(np.var(seeds, ddof=1)) / len(seeds), min(map(len, methods)) - 1) for seeds in methods]
+    parts.append((max(reach_of_deals / student_quantile(AS_GOOD_AS_NORMAL), 1e-9) ** 2, AS_GOOD_AS_NORMAL))
+    total = sum(variance for variance, _ in parts)
+    return math.sqrt(total), max(1, int(total**2 / sum(variance**2 / count for variance, count in parts)))
+
+
 def between_methods(ones: Sequence[float], others: Sequence[float], on_these_deals: Comparison) -> Comparison:
     """Welch's test of two methods' seeds, with one more source of error: the deals, which all the seeds share.
 
     `on_these_deals` compares the two means as if these seeds were the only ones. It must be significant too.
     """
-    gap, (low, high) = on_these_deals.gap, on_these_deals.interval
-    of_deals = (max(gap - low, high - gap) / student_quantile(AS_GOOD_AS_NORMAL)) ** 2
-    fewest = min(len(ones), len(others))
-    parts = [(float(np.var(seeds, ddof=1)) / len(seeds), fewest - 1) for seeds in (ones, others)]
-    parts.append((max(of_deals, 1e-18), AS_GOOD_AS_NORMAL))
-    error = math.sqrt(sum(variance for variance, _ in parts))
-    # With few seeds Satterthwaite's estimate is too often too high. So it counts the fewer, and is rounded down.
-    freedom = max(1, int(error**4 / sum(variance**2 / count for variance, count in parts)))
+    gap = on_these_deals.gap
+    below, above = (_welch((ones, others), abs(end - gap)) for end in on_these_deals.interval)
+    error, freedom = below if gap > 0 else above
     p_value = max(on_these_deals.p_value, student_p(gap / error, freedom))
-    low, high = (gap + side * student_quantile(freedom) * error for side in (-1, 1))
+    low, high = gap - below[0] * student_quantile(below[1]), gap + above[0] * student_quantile(above[1])
     return Comparison(gap, (low, high) if p_value < LEVEL else (min(low, 0.0), max(high, 0.0)), p_value)
