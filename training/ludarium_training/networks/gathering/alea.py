@@ -7,7 +7,7 @@ from torch import Tensor
 from ludarium import Game
 from ludarium.games.alea.rules.placing import FORUM_HIGH, FORUM_LOW, STRAIGHT_LENGTH, STRAIGHT_LOW
 from ludarium.games.alea.rules.state import COLOURS, FACES
-from ludarium_training.networks.gathering.base import Gatherer, one_hot, padded, relation, summed, table
+from ludarium_training.networks.gathering.base import Gatherer, around, one_hot, picked, relation, table
 
 
 def _offsets(count: int, reach: int) -> Tensor:
@@ -68,9 +68,9 @@ class AleaGatherer(Gatherer):
 
     def forward(self, observation: Tensor, row: Tensor, action: Tensor) -> Tensor:
         parts = [
-            summed(self._faces(observation), self.by_face)[row, :, self.face[action]].flatten(1),
-            summed(self._sizes(observation), self.by_size)[row, :, self.size[action]].flatten(1),
-            padded(self._colours(observation))[row, self.colour[action]],
-            self.numbers[action],
+            around(self._faces(observation), self.by_face, row, self.face.take(action)),
+            around(self._sizes(observation), self.by_size, row, self.size.take(action)),
+            picked(self._colours(observation), row, self.colour.take(action)),
+            self.numbers.index_select(0, action),
         ]
         return torch.cat(parts, dim=1)

@@ -51,24 +51,26 @@ def table(values: ArrayLike, dtype: Any = np.float32) -> Tensor:
 
 
 def relation(classes: ArrayLike) -> Tensor:
-    """From the class of each place [places], as seen from each [places], to the weights that `summed` takes.
-
-    A negative class is left out. One more place to see from is added, which sees nothing.
-    """
+    """From the class of each place, as [seen from, place], to the weights that `around` takes. Below 0 is no class."""
     numbers = np.asarray(classes)
-    return table(np.pad(numbers.T[..., None] == np.arange(numbers.max() + 1), [(0, 0), (0, 1), (0, 0)]))
+    return table(numbers.T[..., None] == np.arange(numbers.max() + 1))
 
 
-def summed(planes: Tensor, weights: Tensor) -> Tensor:
-    """[decisions, planes, places] by [places, places seen from, classes] gives [decisions, planes, from, classes]."""
-    return (planes @ weights.flatten(1)).unflatten(2, weights.shape[1:])  # type: ignore[no-any-return,no-untyped-call]
+def around(planes: Tensor, weights: Tensor, row: Tensor, place: Tensor) -> Tensor:
+    """[entries, planes x classes]: the sums of each decision's [planes, places], as seen from each entry's place.
+
+    `weights` is [places, places seen from, classes].
+    """
+    sums = (planes @ weights.flatten(1)).view(*planes.shape[:2], *weights.shape[1:])
+    return picked(sums.transpose(1, 2).flatten(2), row, place)
+
+
+def picked(things: Tensor, row: Tensor, number: Tensor) -> Tensor:
+    """[entries, columns]: of each decision's [things, columns], each entry's. The one after the last is all zeros."""
+    things = nn.functional.pad(things, (0, 0, 0, 1))
+    return things.flatten(0, 1).index_select(0, row * things.shape[1] + number)
 
 
 def one_hot(values: Tensor, count: int) -> Tensor:
     """With one more axis, for the whole numbers from 1 to `count`. Larger ones count as that, and 0 as none."""
     return (values.round().clamp(max=count)[..., None] == torch.arange(1, count + 1, device=values.device)).float()
-
-
-def padded(things: Tensor) -> Tensor:
-    """[decisions, things, entries], with zeros for one more thing, which stands for none."""
-    return nn.functional.pad(things, (0, 0, 0, 1))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ludarium import Game
-from ludarium_training.networks.gathering.base import Gatherer, one_hot, padded, relation, summed, table
+from ludarium_training.networks.gathering.base import Gatherer, around, one_hot, picked, relation, table
 
 FURTHEST = 5
 """In links of the time map."""
@@ -40,7 +40,7 @@ class CetateaGatherer(Gatherer):
         links = np.zeros((len(labels), len(labels)))
         for one, other in (map(labels.index, pair) for road in time_map["roads"] for pair in pairwise(road)):
             links[one, other] = links[other, one] = 1
-        self.walks = table(np.pad(_walks(links), [(0, 0), (0, 1), (0, 0)]))
+        self.walks = table(_walks(links))
         self.marks = table([np.equal(labels, time_map["exit"]), np.isin(labels, time_map["stars"])])
         self.treasure_places = table(np.equal.outer(sorted(time_map["treasures"]), labels))
 
@@ -82,16 +82,17 @@ class CetateaGatherer(Gatherer):
 
         fighters = self.block(observation, "mover") + self.block(observation, "rival")
         fighters[:, 0] = 0
-        place = named_or(self.place, self.block(observation, "soldiers")[:, 0])
+        place = named_or(self.place, self.block(observation, "soldiers")[:, 0]) % len(self.walks)
         gate = named_or(self.gate, self.block(observation, "gate_at_stake"))
         seats, moves = self._seats(observation), self._next_moves(observation)
         hands = self.block(observation, "battle_cards")
         hands = torch.stack([hands[:, 0], (hands * fighters[..., None]).sum(dim=1)], dim=1) / 2
+        own = torch.cat([moves[:, 0].flatten(1), moves[:, 1:, 0].sum(dim=1), seats[:, 0]], dim=1)
         parts = [
-            summed(self._map(observation), self.walks)[row, :, place].flatten(1),
-            torch.cat([moves[:, 0].flatten(1), moves[:, 1:, 0].sum(dim=1), seats[:, 0]], dim=1)[row],
-            summed(hands, self.by_rank)[row, :, self.card[action]].flatten(1),
-            padded(self._gates(observation))[row, gate],
-            padded(seats)[row, named_or(self.rival, fighters)],
+            torch.bmm(self._map(observation).index_select(0, row), self.walks.index_select(0, place)).flatten(1),
+            own.index_select(0, row),
+            around(hands, self.by_rank, row, self.card.take(action)),
+            picked(self._gates(observation), row, gate),
+            picked(seats, row, named_or(self.rival, fighters)),
         ]
         return torch.cat(parts, dim=1)
