@@ -20,11 +20,15 @@ PARTS = {
     "learning": (learning.measure, learning.JOBS),
     "exploiter": (shipped.exploiter, DEFAULT_TABLES),
     "protocol": (shipped.protocol, TABLES),
+    "strength-v1": (shipped.strength_v1, shipped.V1_TABLES),
+    "exploiter-v1": (shipped.exploiter_v1, [table for table in DEFAULT_TABLES if table in shipped.V1_TABLES]),
 }
 
 
-def is_current(job, stored):
-    return stored is not None and ("weights_sha256" not in stored or stored["weights_sha256"] == shipped.weights(job))
+def is_current(part, job):
+    if (stored := results.read(results.PUBLISHED, part).get(job)) is None or "weights_sha256" not in stored:
+        return stored is not None
+    return stored["weights_sha256"] == shipped.weights(job, shipped.V1 if part.endswith("-v1") else shipped.V0)
 
 
 def main():
@@ -39,7 +43,7 @@ def main():
     if not jobs:
         parser.error(f"no job's name holds {args.only!r}")
     for part, job in jobs:
-        if not is_current(job, results.read(results.PUBLISHED, part).get(job)):
+        if not is_current(part, job):
             print(part, job, flush=True)
             results.write(results.PUBLISHED, part, job, PARTS[part][0](job, args.work / part / job))
     page.publish()

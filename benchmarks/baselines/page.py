@@ -53,6 +53,16 @@ def agents(data):
     return table(header, rows)
 
 
+def agents_v1(data):
+    rows = []
+    for name, result in in_order(data):
+        info = read_info(ROOT / "checkpoints/v1" / name)
+        rows.append([f"`{name}`", f"{info.steps / 1e6:.0f}", f"{info.cpu_seconds / 60:.0f}"])
+        rows[-1] += [*map(share, result["against"].values()), f"{100 * fair(name):.1f}"]
+    against = ["against `heuristic`, %", "against `pretrained-v0`, %"]
+    return table(["table", "million steps", "CPU-minutes", *against, "fair share, %"], rows)
+
+
 def habits(result):
     columns = result["agents"]
     rows = [
@@ -144,12 +154,13 @@ def curves(data):
     return plot.draw([(title(name), fair(name), tracks(name)) for name in DEFAULT_TABLES])
 
 
-def exploiters(data):
+def exploiters(*versions):
     rows = []
-    for name, result in in_order(data):
-        rows.append([title(name), f"{result['cpu_seconds'] / 60:.0f}", share(result)])
-        rows[-1] += [f"{100 * fair(name):.1f}", f"{100 * result['lower_bound']:.1f}"]
-    return table(["table", "CPU-minutes", "the exploiter's win share", "fair share", "lower bound"], rows)
+    for name in TABLES:
+        for version, result in ((version, data[name]) for version, data in enumerate(versions) if name in data):
+            rows.append([title(name), f"v{version}", f"{100 * fair(name):.1f}", share(result)])
+            rows[-1] += [f"{100 * result['lower_bound']:.1f}", share(result["control"]) if version else "not run"]
+    return table(["table", "agent", "fair share", "the exploiter", "lower bound", "the control"], rows)
 
 
 def protocol(data):
@@ -161,16 +172,19 @@ def protocol(data):
     return table(["table", *(f"`{name}`" for name in opponents), "minutes, on cores"], rows)
 
 
-SECTIONS = {"facts": (sizes, seats, luck), "learning": (finals,), "exploiter": (exploiters,), "protocol": (protocol,)}
+SECTIONS = {"facts": (sizes, seats, luck), "learning": (finals,), "protocol": (protocol,)}
+OTHER_PARTS = ("strength", "strength-v1", "exploiter", "exploiter-v1", "habits", "armies")
 
 
 def current(folder=results.PUBLISHED):
     """Path -> the text that it should hold. The baselines are shown only once all their runs are there."""
-    stored = {part: results.read(folder, part) for part in (*SECTIONS, "strength", "habits", "armies")}
+    stored = {part: results.read(folder, part) for part in (*SECTIONS, *OTHER_PARTS)}
     if set(stored["learning"]) != set(learning.JOBS):
         stored["learning"] = {}
     made = {make.__name__: make(stored[part]) for part, makers in SECTIONS.items() if stored[part] for make in makers}
-    pages = {"docs/benchmark.md": made, "checkpoints/README.md": {"agents": agents(stored["strength"])}}
+    made["exploiters"] = exploiters(stored["exploiter"], stored["exploiter-v1"])
+    shipped = {"agents": agents(stored["strength"]), "agents-v1": agents_v1(stored["strength-v1"])}
+    pages = {"docs/benchmark.md": made, "checkpoints/README.md": shipped}
     if stored["learning"] and set(DEFAULT_TABLES) <= set(stored["strength"]):
         pages["README.md"] = {"strength": headline(stored["learning"], stored["strength"])}
     for name, result in stored["habits"].items():

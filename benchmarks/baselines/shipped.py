@@ -1,13 +1,16 @@
-"""How strong the `pretrained` agents are, and how far they can be exploited."""
+"""How strong the shipped agents are, and how far they can be exploited."""
 
 import os
 import time
 
-from ludarium_training import benchmark, evaluate, exploit
+from ludarium_training import benchmark, evaluate, exploit, train
 from ludarium_training.checkpoints import find_checkpoint, read_info, shipped_checkpoint
+from ludarium_training.files import data_folder
 
-from .playing import SEED, brief, game_at
+from .playing import SEED, TABLES, brief, game_at
 
+V0, V1 = "pretrained", "pretrained-v1"
+V1_TABLES = tuple(table for table in TABLES if (data_folder("checkpoints") / "v1" / table).is_dir())
 GAMES, EXPLOITER_STEPS = 10_000, 6_000_000
 FINE_TUNING = (
     "ppo.learning_rate=[1e-3,0]",
@@ -18,23 +21,28 @@ FINE_TUNING = (
 )
 
 
-def weights(table):
-    return read_info(shipped_checkpoint(game_at(table))).weights_sha256
+def weights(table, agent=V0):
+    return read_info(shipped_checkpoint(game_at(table), agent)).weights_sha256
 
 
 def strength(table, _work, games=GAMES):
-    result = evaluate(game_at(table), "pretrained", "heuristic", games, SEED, workers=1)
+    result = evaluate(game_at(table), V0, "heuristic", games, SEED, workers=1)
     return {"weights_sha256": weights(table), **brief(result)}
 
 
-def exploiter(table, work, games=GAMES, steps=EXPLOITER_STEPS):
+def strength_v1(table, _work, games=GAMES):
+    against = {name: brief(evaluate(game_at(table), V1, name, games, SEED, workers=1)) for name in ("heuristic", V0)}
+    return {"weights_sha256": weights(table, V1), "against": against}
+
+
+def exploiter(table, work, games=GAMES, steps=EXPLOITER_STEPS, agent=V0):
     """It starts from the agent's own weights, and so from the fair share, which one from scratch would not reach."""
-    overrides = ["init=pretrained", f"total_steps={steps}", "eval.games=0", *FINE_TUNING]
-    overrides += ["kernels=torch"]  # as the stored results were trained
-    result = exploit(game_at(table), "pretrained", *overrides, games=games, seed=SEED, out=work, workers=1)
+    overrides = [f"init={agent}", f"total_steps={steps}", "eval.games=0", *FINE_TUNING]
+    overrides += ["kernels=torch"] * (agent == V0)  # as the stored results were trained
+    result = exploit(game_at(table), agent, *overrides, games=games, seed=SEED, out=work, workers=1)
     info = read_info(find_checkpoint(work))
     return {
-        "weights_sha256": weights(table),
+        "weights_sha256": weights(table, agent),
         "overrides": overrides,
         "steps": info.steps,
         "cpu_seconds": info.cpu_seconds,
@@ -43,10 +51,18 @@ def exploiter(table, work, games=GAMES, steps=EXPLOITER_STEPS):
     }
 
 
+def exploiter_v1(table, work, games=GAMES, steps=EXPLOITER_STEPS):
+    """The control trains as the exploiter does, but in self-play. What it gains is no weakness of the agent's own."""
+    found, (name, players) = exploiter(table, work / "exploiter", games, steps, V1), table.split("-")
+    overrides = [f"game={name}", f"game.num_players={players}", "opponents=self", f"seed={SEED}", *found["overrides"]]
+    control = train(*overrides, f"out={work / 'control'}", "resume=true", "progress=false")
+    return found | {"control": brief(evaluate(game_at(table), control, V1, games, SEED, workers=1))}
+
+
 def protocol(table, _work):
     """The benchmark's own row, and how long it takes on all the machine's cores."""
     began = time.perf_counter()
-    result = benchmark(game_at(table), "pretrained")
+    result = benchmark(game_at(table), V0)
     return {
         "weights_sha256": weights(table),
         "seconds": time.perf_counter() - began,

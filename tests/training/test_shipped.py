@@ -16,7 +16,12 @@ from ludarium_training.learning.run import settled
 
 SHIPPED = data_folder("checkpoints")
 FOLDERS = sorted(path.parent for path in SHIPPED.glob("*/checkpoint.json"))
-every_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+V1_FOLDERS = sorted(path.parent for path in SHIPPED.glob("v1/*/checkpoint.json"))
+every_agent = pytest.mark.parametrize(
+    ("name", "folder"),
+    [("pretrained", folder) for folder in FOLDERS] + [("pretrained-v1", folder) for folder in V1_FOLDERS],
+    ids=lambda value: getattr(value, "name", value),
+)
 
 
 def test_every_table_has_one():
@@ -26,23 +31,30 @@ def test_every_table_has_one():
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-@every_folder
-def test_pretrained_names_a_small_agent_that_beats_random_players(folder):
+@every_agent
+def test_pretrained_names_a_small_agent_that_beats_random_players(name, folder):
     info = read_info(folder)
-    result = evaluate(ludarium.game(info.game, **info.options), "pretrained", against="random", games=48)
-    about = result.agents["pretrained"]
+    result = evaluate(ludarium.game(info.game, **info.options), name, against="random", games=48)
+    about = result.agents[name]
     assert result.win_share > 0.7
-    assert (about["agent"], about["weights_sha256"]) == ("pretrained", info.weights_sha256)
+    assert (about["agent"], about["weights_sha256"]) == (name, info.weights_sha256)
     assert sum(path.stat().st_size for path in folder.iterdir()) < 3_000_000
 
 
-@every_folder
-def test_its_experiment_has_the_config_that_made_it(folder):
-    config = validated(compose_jobs([f"experiment=pretrained-{folder.name}"])[0])
+@every_agent
+def test_its_experiment_has_the_config_that_made_it(name, folder):
+    config = validated(compose_jobs([f"experiment={name}-{folder.name}"])[0])
     recorded = validated(
         {"out": None, "resume": False, "progress": True, "kernels": "torch"} | read_info(folder).config
     )
     assert settled(config, config.game.make()) == recorded
+
+
+@pytest.mark.parametrize("folder", V1_FOLDERS, ids=lambda folder: folder.name)
+def test_version_1_met_none_of_the_opponents_that_score_it(folder):
+    info = read_info(folder)
+    assert info.config["init"] is None
+    assert not [name for name in info.trained_against if name.startswith(("heuristic", "search", "pretrained"))]
 
 
 def test_pretrained_is_no_path_and_can_be_fine_tuned(tmp_path, monkeypatch):
