@@ -65,11 +65,11 @@ def test_a_sweep_is_the_mean_of_its_runs_with_an_interval_over_them(duel, sweep)
 
 def test_the_saved_command_gives_the_saved_result_again(sweep, capsys):
     assert main([*COMMAND, str(sweep), "--quick", "--out", "first"]) == 0
-    saved, printed = json.loads(Path("first/benchmark.json").read_text()), capsys.readouterr().out
+    saved, printed = json.loads(Path("first/benchmark.json").read_text(encoding="utf-8")), capsys.readouterr().out
     assert (saved["version"], saved["quick"], saved["results"]["heuristic"]["games"]) == (2, True, 4)
-    assert (
-        "not for publication" in printed.splitlines()[0] and "not for publication" in Path("first/row.tex").read_text()
-    )
+    assert "not for publication" in printed.splitlines()[0] and "not for publication" in Path(
+        "first/row.tex"
+    ).read_text(encoding="utf-8")
     assert main([*shlex.split(saved["command"])[1:], "--json", "--out", "again"]) == 0
     assert json.loads(capsys.readouterr().out) == saved
 
@@ -85,7 +85,7 @@ def test_each_form_has_its_own_deals_and_its_own_folder(duel):
 
 
 def test_the_last_column_is_played_on_the_test_boards_whatever_the_folder_holds(duel):
-    Path("test").write_text("version: 1")
+    Path("test").write_text("version: 1", encoding="utf-8")
     shutil.copytree(shipped_checkpoint(duel), "pretrained-v1")
     results = benchmark(duel, "random", protocol=2).results
     assert results["heuristic on test"].setting["options"]["components"]["generated"] == "test"
