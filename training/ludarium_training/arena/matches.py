@@ -19,28 +19,14 @@ from ludarium_training.arena.play.schedule import LARGEST_CHUNK, all_lineups, de
 from ludarium_training.arena.play.tally import Tally
 from ludarium_training.arena.reports import files
 from ludarium_training.arena.reports.sheets import cycle_warnings
-from ludarium_training.arena.reports.text import evaluation_text, tournament_text
+from ludarium_training.arena.reports.text import Evaluation, Tournament
 from ludarium_training.arena.statistics.analysis import Analysis, payoff, setting
 from ludarium_training.arena.statistics.bootstrap import Bootstrap
 from ludarium_training.arena.statistics.pooling import over_seeds
-from ludarium_training.arena.statistics.results import Match, Share, Standings
+from ludarium_training.arena.statistics.results import Share
 
 DEFAULT_GAMES = 2000
 DEFAULT_MIXED = 20
-
-
-class Evaluation(Match):
-    """The result of `evaluate`."""
-
-    def __str__(self) -> str:
-        return evaluation_text(self)
-
-
-class Tournament(Standings):
-    """The result of `tournament`."""
-
-    def __str__(self) -> str:
-        return tournament_text(self)
 
 
 def _runner(game: Game, entrants: Sequence[Entrant], deals: int, seed: int, venue: Venue) -> Runner:

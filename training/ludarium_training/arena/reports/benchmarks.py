@@ -3,11 +3,10 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ludarium_training.arena.matches import Evaluation
 from ludarium_training.arena.play.entrants import printable
 from ludarium_training.arena.reports.latex import latex_row
 from ludarium_training.arena.reports.sheets import Sheet, at_random, percent_range, share_text, training
-from ludarium_training.arena.reports.text import sheet_text
+from ludarium_training.arena.reports.text import Evaluation, sheet_text
 from ludarium_training.arena.statistics.results import Share
 
 FORMAT, VERSION = "ludarium-benchmark", 2

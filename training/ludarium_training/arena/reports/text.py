@@ -42,3 +42,17 @@ def tournament_text(result: Standings) -> str:
     shown += [*([] if few else [sheets.against_anchor(result)]), sheets.mixed(result), sheets.seats(result)]
     tables = [sheet_text(sheet) for sheet in shown if sheet.rows]
     return "\n\n".join([f"{sheets.headline(result)}. Intervals are 95%.", *tables, *sheets.cautions(result)])
+
+
+class Evaluation(Match):
+    """The result of `evaluate`."""
+
+    def __str__(self) -> str:
+        return evaluation_text(self)
+
+
+class Tournament(Standings):
+    """The result of `tournament`."""
+
+    def __str__(self) -> str:
+        return tournament_text(self)
