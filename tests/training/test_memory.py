@@ -4,6 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 import torch
+from benchmarks.trainer.parts import RECALL
 
 import ludarium
 from ludarium.web.sitting import Sitting
@@ -13,7 +14,7 @@ from ludarium_training.networks import agent as agents
 from ludarium_training.networks.agent import NetworkAgent
 from ludarium_training.networks.base import Events
 from ludarium_training.networks.recurrent import Recurrent
-from training.own_parts import LEAGUE, RECURRENT, SMALL, Counter, new_trainer, own, progress
+from training.own_parts import LEAGUE, RECURRENT, Counter, new_trainer, own, progress
 
 GAME = ludarium.game("alea")
 
@@ -112,7 +113,6 @@ def test_a_kind_of_event_that_a_game_gains_later_changes_nothing():
 @pytest.mark.slow
 @pytest.mark.parametrize(("network", "least", "most"), [("recurrent", 0.9, 1), ("mlp", 0, 0.25)])
 def test_only_a_memory_learns_to_name_a_face_that_it_was_told_earlier(tmp_path, network, least, most):
-    settings = "total_steps=4e5", "ppo.games=128", "ppo.steps=64", "ppo.minibatch=512", "checkpoint_every=4e5"
-    game = "game=benchmarks.trainer.recall:DEFINITION"
-    run = train(game, *SMALL, *settings, "eval.games=600", f"network={network}", f"out={tmp_path}")
+    length = "total_steps=6e5", "checkpoint_every=6e5"  # some seeds are still climbing at the benchmark's 4e5
+    run = train(*RECALL, *length, "eval.games=600", "progress=false", f"network={network}", f"out={tmp_path}")
     assert least <= float(progress(run)[-1]["eval/mean_score"]) <= most
