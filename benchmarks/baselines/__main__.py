@@ -26,9 +26,10 @@ PARTS = {
 
 
 def is_current(part, job):
-    if (stored := results.read(results.PUBLISHED, part).get(job)) is None or "weights_sha256" not in stored:
-        return stored is not None
-    return stored["weights_sha256"] == shipped.weights(job, shipped.V1 if part.endswith("-v1") else shipped.V0)
+    stored = results.read(results.PUBLISHED, part).get(job)
+    if stored is None:
+        return False
+    return "weights_sha256" not in stored or stored["weights_sha256"] == shipped.weights(job, shipped.agent_of(part))
 
 
 def main():

@@ -1,5 +1,6 @@
 """Writes the stored results into the docs: `python -m benchmarks.baselines.page`."""
 
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -156,8 +157,8 @@ def curves(data):
 
 def exploiters(*versions):
     rows = []
-    for name in TABLES:
-        for version, result in ((version, data[name]) for version, data in enumerate(versions) if name in data):
+    for name, (version, data) in itertools.product(TABLES, enumerate(versions)):
+        if result := data.get(name):
             rows.append([title(name), f"v{version}", f"{100 * fair(name):.1f}", share(result)])
             rows[-1] += [f"{100 * result['lower_bound']:.1f}", share(result["control"]) if version else "not run"]
     return table(["table", "agent", "fair share", "the exploiter", "lower bound", "the control"], rows)

@@ -21,6 +21,10 @@ FINE_TUNING = (
 )
 
 
+def agent_of(part):
+    return V1 if part.endswith("-v1") else V0
+
+
 def weights(table, agent=V0):
     return read_info(shipped_checkpoint(game_at(table), agent)).weights_sha256
 
@@ -53,7 +57,8 @@ def exploiter(table, work, games=GAMES, steps=EXPLOITER_STEPS, agent=V0):
 
 def exploiter_v1(table, work, games=GAMES, steps=EXPLOITER_STEPS):
     """The control trains as the exploiter does, but in self-play. What it gains is no weakness of the agent's own."""
-    found, (name, players) = exploiter(table, work / "exploiter", games, steps, V1), table.split("-")
+    found = exploiter(table, work / "exploiter", games, steps, V1)
+    name, players = table.split("-")
     overrides = [f"game={name}", f"game.num_players={players}", "opponents=self", f"seed={SEED}", *found["overrides"]]
     control = train(*overrides, f"out={work / 'control'}", "resume=true", "progress=false")
     return found | {"control": brief(evaluate(game_at(table), control, V1, games, SEED, workers=1))}

@@ -67,9 +67,8 @@ def test_the_saved_command_gives_the_saved_result_again(sweep, capsys):
     assert main([*COMMAND, str(sweep), "--quick", "--out", "first"]) == 0
     saved, printed = json.loads(Path("first/benchmark.json").read_text(encoding="utf-8")), capsys.readouterr().out
     assert (saved["version"], saved["quick"], saved["results"]["heuristic"]["games"]) == (2, True, 4)
-    assert "not for publication" in printed.splitlines()[0] and "not for publication" in Path(
-        "first/row.tex"
-    ).read_text(encoding="utf-8")
+    assert "not for publication" in printed.splitlines()[0]
+    assert "not for publication" in Path("first/row.tex").read_text(encoding="utf-8")
     assert main([*shlex.split(saved["command"])[1:], "--json", "--out", "again"]) == 0
     assert json.loads(capsys.readouterr().out) == saved
 
