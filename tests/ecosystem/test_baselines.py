@@ -26,7 +26,7 @@ def test_the_readmes_figures_are_the_stored_ones():
     "part", ["strength", "habits", "armies", "exploiter", "protocol", "strength-v1", "exploiter-v1"]
 )
 def test_the_results_are_those_of_the_shipped_weights(part):
-    agent = shipped.V1 if part.endswith("-v1") else shipped.V0
+    agent = shipped.agent_of(part)
     stored = {table: result["weights_sha256"] for table, result in results.read(results.PUBLISHED, part).items()}
     assert stored == {table: shipped.weights(table, agent) for table in stored}, "run: python -m benchmarks.baselines"
 
@@ -105,6 +105,8 @@ def test_every_part_gives_what_the_page_reads(tmp_path):
     every = dict.fromkeys(learning.JOBS, run)
     assert page.finals(every).count("`plain`") == 3
     assert page.curves(every).count("stroke-opacity: 0.35") == len(every)  # a faint line for each run
+    first = {"alea-4": shipped.exploiter("alea-4", tmp_path / "v0", 8, 10)}
+    assert "| Alea for four | v0 |" in page.exploiters(first)
     exploited = {"alea-2": shipped.exploiter_v1("alea-2", tmp_path / "x", 8, 10)}
     assert "| Alea for two | v1 |" in page.exploiters({}, exploited)
     assert "| `alea-2` |" in page.agents_v1({"alea-2": shipped.strength_v1("alea-2", None, 8)})

@@ -114,5 +114,6 @@ def test_a_kind_of_event_that_a_game_gains_later_changes_nothing():
 @pytest.mark.parametrize(("network", "least", "most"), [("recurrent", 0.9, 1), ("mlp", 0, 0.25)])
 def test_only_a_memory_learns_to_name_a_face_that_it_was_told_earlier(tmp_path, network, least, most):
     length = "total_steps=6e5", "checkpoint_every=6e5"  # some seeds are still climbing at the benchmark's 4e5
-    run = train(*RECALL, *length, "eval.games=600", "progress=false", f"network={network}", f"out={tmp_path}")
+    settings = "eval.games=600", "progress=false", "device=cpu"
+    run = train(*RECALL, *length, *settings, f"network={network}", f"out={tmp_path}")
     assert least <= float(progress(run)[-1]["eval/mean_score"]) <= most
