@@ -9,7 +9,7 @@ resumes after an interruption. Jobs take one core, but for `protocol`, which nee
 import argparse
 from pathlib import Path
 
-from . import armies, facts, habits, learning, page, results, shipped
+from . import armies, facts, habits, learning, page, payoffs, results, shipped
 from .playing import DEFAULT_TABLES, TABLES
 
 PARTS = {
@@ -21,6 +21,7 @@ PARTS = {
     "exploiter": (shipped.exploiter, DEFAULT_TABLES),
     "protocol": (shipped.protocol, TABLES),
     "strength-v1": (shipped.strength_v1, shipped.V1_TABLES),
+    "armies-v1": (payoffs.measure, [table for table in shipped.V1_TABLES if table == "aleph-2"]),
     "exploiter-v1": (shipped.exploiter_v1, [table for table in DEFAULT_TABLES if table in shipped.V1_TABLES]),
 }
 

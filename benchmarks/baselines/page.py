@@ -1,18 +1,19 @@
 """Writes the stored results into the docs: `python -m benchmarks.baselines.page`."""
 
 import itertools
+import string
 from pathlib import Path
 
 import numpy as np
 
 from ludarium_training.arena.statistics.pooling import over_seeds
-from ludarium_training.checkpoints import read_info
 
 from ..markup import filled, table
 from . import learning, plot, results
 from .armies import described
 from .facts import SLIPS, WORLDS
 from .playing import DEFAULT_TABLES, TABLES
+from .shipped import V0, V1, info_of
 
 ROOT = Path(__file__).parents[2]
 NUMBERS = {"2": "two", "3": "three", "4": "four", "5": "five", "6": "six"}
@@ -46,7 +47,7 @@ def in_order(data):
 def agents(data):
     rows = []
     for name, result in in_order(data):
-        info = read_info(ROOT / "checkpoints" / name)
+        info = info_of(name, V0)
         against = "yes" if "heuristic" in info.trained_against else "no"
         rows.append([f"`{name}`", f"{info.steps / 1e6:.1f}", f"{info.cpu_seconds / 60:.0f}", against])
         rows[-1] += [share(result), f"{100 * fair(name):.1f}"]
@@ -57,7 +58,7 @@ def agents(data):
 def agents_v1(data):
     rows = []
     for name, result in in_order(data):
-        info = read_info(ROOT / "checkpoints/v1" / name)
+        info = info_of(name, V1)
         rows.append([f"`{name}`", f"{info.steps / 1e6:.0f}", f"{info.cpu_seconds / 60:.0f}"])
         rows[-1] += [*map(share, result["against"].values()), f"{100 * fair(name):.1f}"]
     against = ["against `heuristic`, %", "against `pretrained-v0`, %"]
@@ -85,6 +86,23 @@ def armies(result):
     ]
     first = f"Its favourite army is {described(favourite['army'])}, in {estimate(favourite['share'])}% of its musters."
     return f"{first}\n\n{table(['army', 'led by', 'against the army', 'led by', 'win share, %'], rows)}"
+
+
+def payoffs(result):
+    musters, armies = result["musters"], result["armies"]
+    cells, total = [[""] * len(armies) for _ in armies], sum(musters.values())
+    for duel in result["duels"]:
+        one, other = duel["sides"]
+        cells[one][other], cells[other][one] = f"{100 * duel['win_share']:.0f}", f"{100 * (1 - duel['win_share']):.0f}"
+    letters = string.ascii_uppercase[: len(armies)]
+    rows = []
+    for letter, entry, row in zip(letters, armies, cells, strict=True):
+        chosen = 100 * musters.get(" ".join(entry["army"]), 0) / total
+        rows.append([letter, described(entry["army"]), f"{chosen:.1f}", *row, share(entry["against_mix"])])
+    reach = max(abs(end - duel["win_share"]) for duel in result["duels"] for end in duel["interval"])
+    first = f"It mustered {len(musters)} different armies in {total:,} games."
+    first += f" Each cell under a letter is good to {100 * reach:.1f} points or better."
+    return f"{first}\n\n{table(['', 'army', 'musters, %', *letters, 'against its own mix'], rows)}"
 
 
 def sizes(data):
@@ -174,7 +192,7 @@ def protocol(data):
 
 
 SECTIONS = {"facts": (sizes, seats, luck), "learning": (finals,), "protocol": (protocol,)}
-OTHER_PARTS = ("strength", "strength-v1", "exploiter", "exploiter-v1", "habits", "armies")
+OTHER_PARTS = ("strength", "strength-v1", "exploiter", "exploiter-v1", "habits", "armies", "armies-v1")
 
 
 def current(folder=results.PUBLISHED):
@@ -192,6 +210,8 @@ def current(folder=results.PUBLISHED):
         pages[f"docs/games/{name.split('-')[0]}.md"] = {"habits": habits(result)}
     for result in stored["armies"].values():
         pages.setdefault("docs/games/aleph.md", {})["armies"] = armies(result)
+    for result in stored["armies-v1"].values():
+        pages.setdefault("docs/games/aleph.md", {})["payoffs"] = payoffs(result)
     files = {ROOT / page: filled(ROOT / page, sections) for page, sections in pages.items()}
     return files | ({ROOT / "docs/images/baselines.svg": curves(stored["learning"])} if stored["learning"] else {})
 

@@ -25,8 +25,12 @@ def agent_of(part):
     return V1 if part.endswith("-v1") else V0
 
 
+def info_of(table, agent):
+    return read_info(shipped_checkpoint(game_at(table), agent))
+
+
 def weights(table, agent=V0):
-    return read_info(shipped_checkpoint(game_at(table), agent)).weights_sha256
+    return info_of(table, agent).weights_sha256
 
 
 def strength(table, _work, games=GAMES):

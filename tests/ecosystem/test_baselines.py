@@ -23,7 +23,7 @@ def test_the_readmes_figures_are_the_stored_ones():
 
 
 @pytest.mark.parametrize(
-    "part", ["strength", "habits", "armies", "exploiter", "protocol", "strength-v1", "exploiter-v1"]
+    "part", ["strength", "habits", "armies", "exploiter", "protocol", "strength-v1", "armies-v1", "exploiter-v1"]
 )
 def test_the_results_are_those_of_the_shipped_weights(part):
     agent = shipped.agent_of(part)
@@ -85,6 +85,17 @@ def test_every_army_of_aleph_is_mustered_as_it_is_listed():
     for army in listed:
         agent = armies.Led(game, armies.Fixed(game, army), ludarium.agent("random", game, 0))
         assert armies.mustered(game, agent, 0) == army
+
+
+def test_a_cell_of_the_payoff_table_is_its_rows_win_share():
+    def result(share):
+        return {"win_share": share, "interval": [share - 0.03, share + 0.02]}
+
+    listed = [{"army": army, "against_mix": result(0.5)} for army in (["sol", "archer"], ["luna", "mage"])]
+    text = page.payoffs({"musters": {"sol archer": 4}, "armies": listed, "duels": [{"sides": [0, 1], **result(0.7)}]})
+    assert "| A | `sol`: 1 x `archer` | 100.0 |  | 70 |" in text
+    assert "| B | `luna`: 1 x `mage` | 0.0 | 30 |  |" in text
+    assert "good to 3.0 points" in text
 
 
 def test_seeds_that_disagree_widen_the_interval():
