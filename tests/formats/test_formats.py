@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 
 import ludarium
-from formats.write import BRIEF, HERE, RUNS, SHORTER, brief_benchmark, chances, first_moves
+from formats.write import BRIEF, HERE, MINI, RUNS, SHORTER, brief_benchmark, chances, first_moves
 from ludarium.agents.evaluation import load_weights, strength
 from ludarium.render import Replay
-from ludarium_training import evaluate, exploit, tournament, train
+from ludarium_training import evaluate, exploit, nash_conv, tournament, train
 from ludarium_training.arena import stored_games
 from ludarium_training.checkpoints import find_checkpoint, read_info
 from ludarium_training.cli import main
@@ -26,6 +26,12 @@ def files(request, tmp_path, monkeypatch):
     """A copy of one release's folder, as the working folder."""
     monkeypatch.chdir(folder := shutil.copytree(HERE / request.param, tmp_path / "files"))
     return folder
+
+
+def needs(path):
+    if not path.exists():
+        pytest.skip("this release wrote no such file")
+    return path
 
 
 def read(path):
@@ -56,10 +62,10 @@ def test_a_lost_key_is_noticed():
 
 def test_every_format_of_the_code_has_a_file_and_a_row_in_the_docs():
     sources = (path.read_text(encoding="utf-8") for top in ("envs", "training") for path in ROOT.glob(f"{top}/**/*.py"))
-    formats = {name for source in sources for name in re.findall(r'"(ludarium-[a-z]+)"', source)}
+    formats = {name for source in sources for name in re.findall(r'"(ludarium-[a-z-]*[a-z])"', source)}
     lines = [json.loads(path.read_bytes().splitlines()[0]) for path in HERE.glob("*/**/*.jsonl")]
     stored = {(data.get("format"), data.get("version")) for data in [*map(read, HERE.glob("*/**/*.json")), *lines]}
-    listed = dict(re.findall(r"\| `(ludarium-[a-z]+)` \| (\d+) \|", text_of("docs/architecture.md")))
+    listed = dict(re.findall(r"\| `(ludarium-[a-z-]*[a-z])` \| (\d+) \|", text_of("docs/architecture.md")))
     assert formats and formats == set(listed)
     if ludarium.__version__ in RELEASES:  # until then, a new format has no file
         assert {(name, int(version)) for name, version in listed.items()} <= stored
@@ -100,9 +106,15 @@ def test_a_benchmarks_result_keeps_its_keys_and_its_folder(files):
         brief_benchmark(DUEL, "heuristic", out="benchmark")
 
 
+def test_a_scorecard_and_an_exact_result_keep_their_keys(files):
+    assert_keeps(needs(files / "nash-conv.json"), nash_conv(MINI, "random"))
+    assert_keeps(files / "scorecard/benchmark.json", brief_benchmark(DUEL, "runs/alea", number=99))
+
+
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("name", RUNS)
 def test_a_checkpoint_plays_as_it_did(files, name):
+    needs(files / "runs" / name)
     game, expected = ludarium.game(name, num_players=2), read(files / "expected.json")["runs"][name]
     found = chances(game, ludarium.agent(f"runs/{name}", game), expected["actions"])
     assert found == pytest.approx(expected["chances"], rel=1e-4)
@@ -110,7 +122,7 @@ def test_a_checkpoint_plays_as_it_did(files, name):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_resumes(files, name):
-    before = read_info(find_checkpoint(files / "runs" / name))
+    before = read_info(find_checkpoint(needs(files / "runs" / name)))
     run = train(f"out=runs/{name}", "resume=true", f"total_steps={before.steps + 1}")
     after = read_info(find_checkpoint(run))
     assert after.steps > before.steps and after.weights_sha256 != before.weights_sha256

@@ -21,6 +21,7 @@ from ludarium_training import benchmarking, cli
 
 HERE = Path(__file__).parent
 SHORTER = {"alea": {"rounds": {2: 1}}, "cetatea": {"rounds": 1}, "aleph": {"turn_limit": 3}}
+MINI = ludarium.game("cetatea", num_players=2, components="mini")
 BRIEF = ["total_steps=100", "checkpoint_every=100", "ppo.games=4", "ppo.steps=32", "ppo.minibatch=32", "eval.games=0"]
 TINY = [
     "network.hidden=[4]",
@@ -32,6 +33,10 @@ RUNS = {
     # SOAP would keep matrices as wide as the observation for this one.
     "alea": ["game.num_players=2", "network=mlp", "ppo.optimizer=adam", "opponents=default"],
     "aleph": ["network.encoder=2", "network.blocks=[phase]", "network.kinds=[]", "ppo.optimizer=soap"],
+    "cetatea": [
+        *("game.num_players=2", "network=recurrent", "network.memory=4", "network.events=4", "ppo.optimizer=adam"),
+        *("learner=mmd", "learner.magnet_rate=0.1", "average=0.5", "critic=central", "opponents=league"),
+    ],
 }
 
 
@@ -46,18 +51,19 @@ def first_moves(game, agent, count=40):
 
 def chances(game, agent, actions):
     """For each of these actions in turn, the chance that a checkpoint gives it."""
-    state, found = game.new_state(0), []
+    state, found = game.new_state(0, record=True), []
     for action in actions:
         found.append(float(agent.probabilities(state.view())[0, action]))
+        agent.act(state.view())  # which moves a memory on
         state.step(action)
     return found
 
 
-def brief_benchmark(game, agent, out=None):
-    """By a protocol of four games, numbered 0 so that it passes for no real one."""
+def brief_benchmark(game, agent, out=None, number=0):
+    """By a protocol of four games. Its number passes for no real one: 0 is like protocol 1, and 99 like protocol 2."""
     protocol = benchmarking.Protocol(("random", "heuristic"), {(game.id, 2): (2, 2)})
-    with mock.patch.dict(benchmarking.PROTOCOLS, {0: protocol}):
-        return benchmarking.benchmark(game, agent, protocol=0, out=out)
+    with mock.patch.dict(benchmarking.PROTOCOLS, {number: protocol}):
+        return benchmarking.benchmark(game, agent, protocol=number, out=out)
 
 
 def _write(path, text):
@@ -101,6 +107,8 @@ def _results(game, scratch):
         shutil.copy(scratch / "arena" / name, "arena")
     _write("evaluation.json", ludarium_training.evaluate(game, "runs/alea", "random", games=2).as_dict())
     _write("benchmark/benchmark.json", brief_benchmark(game, "runs/alea").as_dict())
+    _write("scorecard/benchmark.json", brief_benchmark(game, "runs/alea", number=99).as_dict())
+    _write("nash-conv.json", ludarium_training.nash_conv(MINI, "random").as_dict())
     with contextlib.chdir(scratch):
         exploitation = ludarium_training.exploit(game, "random", *BRIEF, games=2, out="exploiter")
     _write("exploitation.json", exploitation.as_dict())
