@@ -73,34 +73,47 @@ def mustered(game, agent, deal):
     return (names[0], *sorted(names[1:]))
 
 
-def measure(table, _work, games=GAMES, screening=SCREENING):
-    game = game_at(table)
+def duel(game, one, other, games, seed=SEED):
+    """A side is an army, or the name of the agent that chooses one, and then the name of its leader."""
 
     def led(army, leader, side):
-        """`army` is an army, or the name of the agent that chooses one."""
-        seed = derive(SEED, side)
-        recruiter = ludarium.agent(army, game, derive(seed, "army")) if isinstance(army, str) else Fixed(game, army)
-        return Led(game, recruiter, ludarium.agent(leader, game, seed))
+        own = derive(SEED, side)
+        recruiter = ludarium.agent(army, game, derive(own, "army")) if isinstance(army, str) else Fixed(game, army)
+        return Led(game, recruiter, ludarium.agent(leader, game, own))
 
-    def duel(one, other, games=games, seed=SEED):
-        return brief(evaluate(game, led(*one, "one"), led(*other, "other"), games, seed))
+    return brief(evaluate(game, led(*one, "one"), led(*other, "other"), games, seed))
 
-    agent = ludarium.agent("pretrained", game, SEED)
-    chosen = [mustered(game, agent, deal) for deal in deals(games // 4)]
+
+def musters(game, name, games):
+    agent = ludarium.agent(name, game, SEED)
+    return [mustered(game, agent, deal) for deal in deals(games)]
+
+
+def screened(game, leader, against, games, without):
+    """Each army's win share against a side, on deals that no other figure uses."""
+    armies = (army for army in every_army(game) if army not in without)
+    return Counter({army: duel(game, (army, leader), against, games, SEED + 1)["win_share"] for army in armies})
+
+
+def by_name(figures):
+    return {" ".join(army): figure for army, figure in figures.items()}
+
+
+def measure(table, _work, games=GAMES, screening=SCREENING):
+    game = game_at(table)
+    chosen = musters(game, "pretrained", games // 4)
     ((favourite, _),) = Counter(chosen).most_common(1)
     held = (favourite, "heuristic")
-    others = [army for army in every_army(game) if army != favourite]
-    screened = {army: duel((army, "heuristic"), held, screening, SEED + 1)["win_share"] for army in others}
-    rivals = sorted(others, key=screened.get, reverse=True)[:RIVALS]
+    others = screened(game, "heuristic", held, screening, [favourite])
     duels = [
         (("random", "pretrained"), ("random", "heuristic")),
         ((favourite, "pretrained"), held),
         (held, ("random", "heuristic")),
-        *(((army, "heuristic"), held) for army in rivals),
+        *(((army, "heuristic"), held) for army, _ in others.most_common(RIVALS)),
     ]
     return {
         "weights_sha256": weights(table),
         "favourite": {"army": favourite, "share": ratio([army == favourite for army in chosen])},
-        "screened": {" ".join(army): share for army, share in screened.items()},
-        "duels": [{"sides": sides, **duel(*sides)} for sides in duels],
+        "screened": by_name(others),
+        "duels": [{"sides": sides, **duel(game, *sides, games)} for sides in duels],
     }
