@@ -6,7 +6,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-BLUE, ORANGE, GREY, GRID, INK = "#1f64a8", "#c8571b", "#8b8b8b", "#e2e2e2", "#222222"
+BLUE, ORANGE, GREEN, GREY, GRID, INK = "#1f64a8", "#c8571b", "#2b9a78", "#8b8b8b", "#e2e2e2", "#222222"
 
 
 def svg_of(figure):
@@ -34,5 +34,5 @@ def win_shares_svg(panels, fill):
     row[0].set_ylabel("win share against the heuristic")
     handles, labels = row[0].get_legend_handles_labels()
     legend = dict(zip(labels, handles, strict=True))
-    figure.legend(legend.values(), legend, loc="upper center", ncols=3, frameon=False)
+    figure.legend(legend.values(), legend, loc="upper center", ncols=max(3, len(legend)), frameon=False)
     return svg_of(figure)

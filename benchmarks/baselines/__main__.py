@@ -9,7 +9,7 @@ resumes after an interruption. Jobs take one core, but for `protocol`, which nee
 import argparse
 from pathlib import Path
 
-from . import armies, facts, habits, learning, page, payoffs, results, shipped
+from . import armies, extras, facts, habits, learning, page, payoffs, results, shipped, tuning
 from .playing import DEFAULT_TABLES, TABLES
 
 PARTS = {
@@ -17,7 +17,9 @@ PARTS = {
     "strength": (shipped.strength, TABLES),
     "habits": (habits.measure, DEFAULT_TABLES),
     "armies": (armies.measure, ("aleph-2",)),
+    "tuning": (tuning.measure, tuning.JOBS),
     "learning": (learning.measure, learning.JOBS),
+    "extras": (extras.measure, extras.JOBS),
     "exploiter": (shipped.exploiter, DEFAULT_TABLES),
     "protocol": (shipped.protocol, TABLES),
     "strength-v1": (shipped.strength_v1, shipped.V1_TABLES),

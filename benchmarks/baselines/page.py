@@ -4,44 +4,16 @@ import itertools
 import string
 from pathlib import Path
 
-import numpy as np
-
-from ludarium_training.arena.statistics.pooling import over_seeds
-
 from ..markup import filled, table
-from . import learning, plot, results
+from . import extras, learning, methods, results, tuning
 from .armies import described
+from .cells import estimate, fair, in_order, share, title
 from .facts import SLIPS, WORLDS
-from .playing import DEFAULT_TABLES, TABLES
+from .playing import TABLES
 from .shipped import V0, V1, info_of
 
 ROOT = Path(__file__).parents[2]
-NUMBERS = {"2": "two", "3": "three", "4": "four", "5": "five", "6": "six"}
-
-
-def title(name):
-    game, players = name.split("-")
-    return "Aleph" if game == "aleph" else f"{game.title()} for {NUMBERS[players]}"
-
-
-def fair(name):
-    return 1 / int(name.split("-")[1])
-
-
-def share(result):
-    return "{:.1f} ({:.1f} to {:.1f})".format(*(100 * end for end in (result["win_share"], *result["interval"])))
-
-
-def estimate(pair, percent=True):
-    if pair is None:
-        return "none"
-    value, error = (100 * number if percent else number for number in pair)
-    digits = 1 if percent or value >= 3 else 2
-    return f"{value:.{digits}f} ± {error:.{digits}f}"
-
-
-def in_order(data):
-    return [(name, data[name]) for name in TABLES if name in data]
+CURVES = results.PUBLISHED / "curves.csv"
 
 
 def agents(data):
@@ -133,46 +105,6 @@ def luck(data):
     return table(["table", "fair share", "same winner", *(f"{slip:.0%} random" for slip in SLIPS)], rows)
 
 
-def runs_of(data, name, track):
-    return [data[f"{name}.{track}.{seed}"] for seed in learning.SEEDS]
-
-
-def pooled(evaluations):
-    shares, intervals = ([one[key] for one in evaluations] for key in ("win_share", "interval"))
-    mean, interval = over_seeds(shares, intervals, limits=(0, 1))
-    return {"win_share": mean, "interval": interval}
-
-
-def finals(data):
-    rows = []
-    for name in DEFAULT_TABLES:
-        for track in learning.TRACKS:
-            runs = runs_of(data, name, track)
-            rows.append([title(name), f"`{track}`", f"{np.mean([run['cpu_seconds'] for run in runs]) / 60:.1f}"])
-            rows[-1] += [share(pooled([run["against"][other] for run in runs])) for other in learning.OPPONENTS]
-            rows[-1].append(", ".join(f"{100 * run['against']['heuristic']['win_share']:.1f}" for run in runs))
-    opponents = [f"against `{other}`" for other in learning.OPPONENTS]
-    return table(["table", "track", "CPU-minutes", *opponents, "each seed"], rows)
-
-
-def headline(learned, strength):
-    """For the README: the assisted baselines and the shipped agents, at the default tables."""
-    rows = []
-    for name in DEFAULT_TABLES:
-        baseline = pooled([run["against"]["heuristic"] for run in runs_of(learned, name, "assisted")])
-        rows.append([title(name), f"{100 * fair(name):.1f}", share(baseline), share(strength[name])])
-    steps = np.mean([run["steps"] for run in learned.values()])
-    trained = f"`ludarium train` for {steps / 1e6:.0f} million steps, mean of {len(learning.SEEDS)} seeds"
-    return table(["game", "fair share", trained, "the shipped agent, `pretrained`"], rows)
-
-
-def curves(data):
-    def tracks(name):
-        return {track: [run["curve"] for run in runs_of(data, name, track)] for track in learning.TRACKS}
-
-    return plot.draw([(title(name), fair(name), tracks(name)) for name in DEFAULT_TABLES])
-
-
 def exploiters(*versions):
     rows = []
     for name, (version, data) in itertools.product(TABLES, enumerate(versions)):
@@ -191,29 +123,36 @@ def protocol(data):
     return table(["table", *(f"`{name}`" for name in opponents), "minutes, on cores"], rows)
 
 
-SECTIONS = {"facts": (sizes, seats, luck), "learning": (finals,), "protocol": (protocol,)}
+SECTIONS = {
+    "facts": (sizes, seats, luck),
+    "tuning": (methods.tuned,),
+    "learning": (methods.finals,),
+    "extras": (methods.additions,),
+    "protocol": (protocol,),
+}
 OTHER_PARTS = ("strength", "strength-v1", "exploiter", "exploiter-v1", "habits", "armies", "armies-v1")
 
 
 def current(folder=results.PUBLISHED):
-    """Path -> the text that it should hold. The baselines are shown only once all their runs are there."""
+    """Path -> the text that it should hold. A part about methods is shown only once all its runs are there."""
     stored = {part: results.read(folder, part) for part in (*SECTIONS, *OTHER_PARTS)}
-    if set(stored["learning"]) != set(learning.JOBS):
-        stored["learning"] = {}
+    for part, jobs in {"tuning": tuning.JOBS, "learning": learning.JOBS, "extras": extras.JOBS}.items():
+        if not stored[part].keys() >= set(jobs):
+            stored[part] = {}
     made = {make.__name__: make(stored[part]) for part, makers in SECTIONS.items() if stored[part] for make in makers}
     made["exploiters"] = exploiters(stored["exploiter"], stored["exploiter-v1"])
     shipped = {"agents": agents(stored["strength"]), "agents-v1": agents_v1(stored["strength-v1"])}
-    pages = {"docs/benchmark.md": made, "checkpoints/README.md": shipped}
-    if stored["learning"] and set(DEFAULT_TABLES) <= set(stored["strength"]):
-        pages["README.md"] = {"strength": headline(stored["learning"], stored["strength"])}
+    pages, files = {"docs/benchmark.md": made, "checkpoints/README.md": shipped}, {}
+    if learned := stored["learning"]:
+        pages["README.md"] = {"strength": methods.headline(learned, stored["strength"])}
+        files = {ROOT / "docs/images/baselines.svg": methods.plot(learned), CURVES: methods.curves(learned)}
     for name, result in stored["habits"].items():
         pages[f"docs/games/{name.split('-')[0]}.md"] = {"habits": habits(result)}
     for result in stored["armies"].values():
         pages.setdefault("docs/games/aleph.md", {})["armies"] = armies(result)
     for result in stored["armies-v1"].values():
         pages.setdefault("docs/games/aleph.md", {})["payoffs"] = payoffs(result)
-    files = {ROOT / page: filled(ROOT / page, sections) for page, sections in pages.items()}
-    return files | ({ROOT / "docs/images/baselines.svg": curves(stored["learning"])} if stored["learning"] else {})
+    return files | {ROOT / page: filled(ROOT / page, sections) for page, sections in pages.items()}
 
 
 def publish():

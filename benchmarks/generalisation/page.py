@@ -8,7 +8,8 @@ import numpy as np
 from ludarium_training.arena.statistics.pooling import over_seeds
 
 from ..baselines import results
-from ..baselines.page import ROOT, estimate, fair, in_order, title
+from ..baselines.cells import estimate, fair, in_order, title
+from ..baselines.page import ROOT
 from ..baselines.playing import DEFAULT_TABLES
 from ..markup import filled, table
 from . import plot

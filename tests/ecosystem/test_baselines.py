@@ -1,10 +1,12 @@
 """The scripts behind the published figures count what they say, and the pages show the stored results."""
 
+import csv
 import json
 
 import numpy as np
 import pytest
-from benchmarks.baselines import armies, facts, habits, learning, page, results, shipped
+from benchmarks.baselines import armies, extras, facts, habits, learning, methods, page, results, shipped, tuning
+from benchmarks.baselines.cells import pooled
 from benchmarks.baselines.playing import DEFAULT_TABLES, TABLES, deals, game_at, play, ratio, state_after
 
 import ludarium
@@ -100,7 +102,7 @@ def test_a_cell_of_the_payoff_table_is_its_rows_win_share():
 
 def test_seeds_that_disagree_widen_the_interval():
     def width(*shares):
-        low, high = page.pooled([{"win_share": share, "interval": [share - 0.01, share + 0.01]} for share in shares])[
+        low, high = pooled([{"win_share": share, "interval": [share - 0.01, share + 0.01]} for share in shares])[
             "interval"
         ]
         return high - low
@@ -109,13 +111,42 @@ def test_seeds_that_disagree_widen_the_interval():
     assert width(0.38, 0.4, 0.42) == pytest.approx(2 * np.hypot(4.303 * 0.02 / 3**0.5, 0.01), rel=1e-3)
 
 
+@pytest.mark.parametrize("job", tuning.JOBS)
+def test_a_baseline_has_the_settings_of_its_best_trial(job):
+    tuned, learned = results.read(results.PUBLISHED, "tuning")[job], results.read(results.PUBLISHED, "learning")
+    assert (len(tuned["trials"]), tuned["steps"]) == (5, tuning.STEPS)
+    best = max(tuned["trials"], key=lambda trial: trial["score"])["overrides"]
+    for seed in learning.SEEDS:
+        assert learned[f"{job}.{seed}"]["overrides"] == [*best, *learning.budget(learning.STEPS), f"seed={seed}"]
+
+
+def test_the_curves_file_has_every_run():
+    with page.CURVES.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert {"{table}.{method}.{seed}".format(**row) for row in rows} == set(learning.JOBS)
+    assert len(rows) == 10 * len(learning.JOBS) and all(0 <= float(row["win_share"]) <= 1 for row in rows)
+
+
+def test_a_gain_counts_the_seeds_and_the_deals():
+    def side(*shares):
+        return [{"win_share": share, "interval": [share - 0.03, share + 0.03]} for share in shares]
+
+    assert methods.gain(side(0.5, 0.5, 0.5), side(0.4, 0.4, 0.4)) == "+10.0 (+5.8 to +14.2)"  # 3 times the root of 2
+    assert methods.gain(side(0.4, 0.5, 0.6), side(0.4, 0.4, 0.4)).startswith("+10.0 (-")
+
+
 @pytest.mark.slow
 def test_every_part_gives_what_the_page_reads(tmp_path):
     pytest.importorskip("torch")
+    tuned = tuning.measure("alea-4.mmd", tmp_path / "trials", games=8, steps=10)
+    assert methods.tuned(dict.fromkeys(tuning.JOBS, tuned)).count("`game=alea learner=mmd") == len(tuning.JOBS)
     run = learning.measure("alea-4.plain.1", tmp_path / "run", games=8, steps=10)
     every = dict.fromkeys(learning.JOBS, run)
-    assert page.finals(every).count("`plain`") == 3
-    assert page.curves(every).count("stroke-opacity: 0.35") == len(every)  # a faint line for each run
+    assert methods.finals(every).count("PPO, plain") == 3
+    assert methods.plot(every).count("stroke-opacity: 0.25") == len(every)  # a faint line for each run
+    added = {name: extras.measure(f"alea-4.{name}.1", tmp_path / name, games=8, steps=10) for name in extras.VARIANTS}
+    text = methods.additions({job: added[job.split(".")[1]] for job in extras.JOBS})
+    assert [line.endswith("|  |") for line in text.splitlines()[2:5]] == [True, True, False]  # the critic's error
     first = {"alea-4": shipped.exploiter("alea-4", tmp_path / "v0", 8, 10)}
     assert "| Alea for four | v0 |" in page.exploiters(first)
     exploited = {"alea-2": shipped.exploiter_v1("alea-2", tmp_path / "x", 8, 10)}
