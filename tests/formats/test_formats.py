@@ -18,6 +18,7 @@ from ludarium_training.cli import main
 from manual.pages import ROOT, text_of
 
 RELEASES = sorted(path.parent.name for path in HERE.glob("*/expected.json"))
+NEVER_WROTE = {"0.1.0": ("nash-conv.json", "runs/cetatea")}
 DUEL = ludarium.game("alea", num_players=2)
 
 
@@ -28,9 +29,15 @@ def files(request, tmp_path, monkeypatch):
     return folder
 
 
-def needs(path):
-    if not path.exists():
-        pytest.skip("this release wrote no such file")
+@pytest.fixture
+def needs(files, request):
+    """Gives a path in the release's folder. Only what that release never wrote is skipped; a lost file fails."""
+
+    def path(name):
+        if name in NEVER_WROTE.get(request.node.callspec.params["files"], ()):
+            pytest.skip("this release wrote no such file")
+        return files / name
+
     return path
 
 
@@ -106,23 +113,23 @@ def test_a_benchmarks_result_keeps_its_keys_and_its_folder(files):
         brief_benchmark(DUEL, "heuristic", out="benchmark")
 
 
-def test_a_scorecard_and_an_exact_result_keep_their_keys(files):
-    assert_keeps(needs(files / "nash-conv.json"), nash_conv(MINI, "random"))
+def test_a_scorecard_and_an_exact_result_keep_their_keys(files, needs):
+    assert_keeps(needs("nash-conv.json"), nash_conv(MINI, "random"))
     assert_keeps(files / "scorecard/benchmark.json", brief_benchmark(DUEL, "runs/alea", number=99))
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("name", RUNS)
-def test_a_checkpoint_plays_as_it_did(files, name):
-    needs(files / "runs" / name)
+def test_a_checkpoint_plays_as_it_did(files, needs, name):
+    needs(f"runs/{name}")
     game, expected = ludarium.game(name, num_players=2), read(files / "expected.json")["runs"][name]
     found = chances(game, ludarium.agent(f"runs/{name}", game), expected["actions"])
     assert found == pytest.approx(expected["chances"], rel=1e-4)
 
 
 @pytest.mark.parametrize("name", RUNS)
-def test_a_run_resumes(files, name):
-    before = read_info(find_checkpoint(needs(files / "runs" / name)))
+def test_a_run_resumes(needs, name):
+    before = read_info(find_checkpoint(needs(f"runs/{name}")))
     run = train(f"out=runs/{name}", "resume=true", f"total_steps={before.steps + 1}")
     after = read_info(find_checkpoint(run))
     assert after.steps > before.steps and after.weights_sha256 != before.weights_sha256
