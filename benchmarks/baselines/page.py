@@ -9,7 +9,7 @@ from . import extras, learning, methods, results, tuning
 from .armies import described
 from .cells import estimate, fair, in_order, share, title
 from .facts import SLIPS, WORLDS
-from .playing import TABLES
+from .playing import DEFAULT_TABLES, TABLES
 from .shipped import V0, V1, info_of
 
 ROOT = Path(__file__).parents[2]
@@ -144,8 +144,9 @@ def current(folder=results.PUBLISHED):
     shipped = {"agents": agents(stored["strength"]), "agents-v1": agents_v1(stored["strength-v1"])}
     pages, files = {"docs/benchmark.md": made, "checkpoints/README.md": shipped}, {}
     if learned := stored["learning"]:
-        pages["README.md"] = {"strength": methods.headline(learned, stored["strength"])}
         files = {ROOT / "docs/images/baselines.svg": methods.plot(learned), CURVES: methods.curves(learned)}
+    if learned and set(DEFAULT_TABLES) <= set(stored["strength"]):
+        pages["README.md"] = {"strength": methods.headline(learned, stored["strength"])}
     for name, result in stored["habits"].items():
         pages[f"docs/games/{name.split('-')[0]}.md"] = {"habits": habits(result)}
     for result in stored["armies"].values():
