@@ -28,20 +28,15 @@ def fewer_games(config):
     return f"ppo.games={config.ppo.games // 2}"
 
 
-CHANGES = {
-    "ppo": (faster, less_entropy, fewer_games, longer_lambda),
-    "mmd": (faster, less_entropy, lambda _: "learner.kl=0.5", lambda _: "learner.magnet_rate=0.05"),
-    "plain": (faster, less_entropy, fewer_games, longer_lambda),
+PPO_CHANGES = (faster, less_entropy, fewer_games, longer_lambda)
+MMD_CHANGES = (faster, less_entropy, lambda _: "learner.kl=0.5", lambda _: "learner.magnet_rate=0.05")
+METHODS = {
+    "ppo": ("game={game}", PPO_CHANGES),
+    "mmd": ("game={game} learner=mmd", MMD_CHANGES),
+    "plain": ("experiment=plain-{game}", PPO_CHANGES),
 }
-METHODS = tuple(CHANGES)
+"""The first trial's overrides, and the changes."""
 JOBS = [f"{table}.{method}" for table in DEFAULT_TABLES for method in METHODS]
-
-
-def first_trial(table, method):
-    game = table.split("-")[0]
-    return {"ppo": [f"game={game}"], "mmd": [f"game={game}", "learner=mmd"], "plain": [f"experiment=plain-{game}"]}[
-        method
-    ]
 
 
 def measure(job, work, games=GAMES, steps=STEPS):
@@ -55,7 +50,8 @@ def measure(job, work, games=GAMES, steps=STEPS):
         trials.append({"overrides": overrides, "against": shares, "score": statistics.fmean(shares.values())})
         return max(trials, key=lambda one: one["score"])["overrides"]
 
-    best = trial(first_trial(table, method))
-    for change in CHANGES[method]:
+    first, changes = METHODS[method]
+    best = trial(first.format(game=table.split("-")[0]).split())
+    for change in changes:
         best = trial([*best, change(validated(compose_jobs(best)[0]))])
     return {"steps": steps, "trials": trials, "chosen": best}
