@@ -28,12 +28,12 @@ def first_samples(*overrides):
 
 
 @pytest.mark.parametrize("network", [[], RECURRENT], ids=["default", "recurrent"])
-def test_what_other_seats_observe_changes_the_advantages_and_nothing_that_the_policy_gets(network, monkeypatch):
+def test_what_other_seats_observe_changes_the_advantages_and_nothing_else_that_the_network_gets(network, monkeypatch):
     alone, central = first_samples(*network), first_samples(*network, "critic=central")
     monkeypatch.setattr(ludarium.Batch, "observe", lambda _, seats, rows: np.ones((len(rows), 618), np.float32))
     misled = first_samples(*network, "critic=central")
     for other in (alone, misled):
-        given = [(one.decisions, one.actions, vars(one.old), one.history) for one in (central, other)]
+        given = [(one.decisions, one.actions, one.returns, vars(one.old), one.history) for one in (central, other)]
         torch.testing.assert_close(*given, rtol=0, atol=0)
         assert not torch.allclose(central.advantages, other.advantages)
 

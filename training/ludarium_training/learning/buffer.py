@@ -134,10 +134,16 @@ class Buffer:
     def rollout(
         self, values: Floats, gae_lambda: float, rng: np.random.Generator, remaining: float, lengths: Sequence[int]
     ) -> Rollout:
-        """`values` are the critic's, for all decisions. `lengths` are those of all workers' rollouts."""
-        trained = self.trained
-        estimates = advantages(self._rewards, values, self._successors, self._edges, gae_lambda)
-        returns = estimates + values
+        """`values` are the critic's, for all decisions. `lengths` are those of all workers' rollouts.
+
+        The returns bootstrap from the network's own values. From a critic's corrected ones, the network would learn
+        each correction while the critic kept it too, and their sum would swing ever wider.
+        """
+        trained, own = self.trained, self.values
+        estimates = advantages(self._rewards, own, self._successors, self._edges, gae_lambda)
+        returns = estimates + own
+        if not np.array_equal(values, own):
+            estimates = advantages(self._rewards, values, self._successors, self._edges, gae_lambda)
 
         def shuffled(size: int) -> Iterator[Samples]:
             for part in np.array_split(self._shuffled(trained, rng), minibatch_count(lengths, size)):

@@ -1,6 +1,6 @@
 """The central critic, which corrects the network's values from what all seats observe.
 
-It has its own weights, optimiser and store of inputs. All that a learner gets of it is better values and advantages.
+It has its own weights, optimiser and store of inputs. All that a learner gets of it is better advantages.
 """
 
 from collections.abc import Sequence
@@ -74,7 +74,7 @@ class CentralCritic:
         config, device = self._config, self._inputs.device
         self.module.train()
         set_learning_rate(self._optimizer, config, rollout.remaining)
-        missed = torch.from_numpy(rollout.returns - values[trained]).to(device)
+        missed = torch.from_numpy(rollout.advantages + rollout.values - values[trained]).to(device)
         losses = []
         for _ in range(config.epochs):
             for part in np.array_split(rng.permutation(len(trained)), minibatch_count(lengths, config.minibatch)):

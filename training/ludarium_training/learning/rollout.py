@@ -75,8 +75,9 @@ class Rollout:
 
     advantages: Floats
     returns: Floats
+    """The targets for the network's value. Without a central critic, they are `advantages + values`."""
     values: Floats
-    """The critic's, so `returns` is `advantages + values`."""
+    """The critic's, from which the advantages were estimated."""
     remaining: float
     """The part of the run that is left, from 1 down to 0, for schedules."""
     _shuffled: Callable[[int], Iterator[Samples]]

@@ -102,7 +102,7 @@ class Trainer:
         rollout = buffer.rollout(values, ppo.gae_lambda, rng, remaining, lengths)
         logged = {
             "learning_rate": set_learning_rate(self._learner.optimizer, ppo, remaining),
-            "explained_variance": float(explained_variance(rollout.values, rollout.returns)),
+            "explained_variance": float(explained_variance(rollout.values, rollout.advantages + rollout.values)),
         }
         self.network.train()
         try:
