@@ -22,9 +22,9 @@ PARTS = {
     "extras": (extras.measure, extras.JOBS),
     "exploiter": (shipped.exploiter, DEFAULT_TABLES),
     "protocol": (shipped.protocol, TABLES),
-    "strength-v1": (shipped.strength_v1, shipped.V1_TABLES),
-    "armies-v1": (payoffs.measure, [table for table in shipped.V1_TABLES if table == "aleph-2"]),
-    "exploiter-v1": (shipped.exploiter_v1, [table for table in DEFAULT_TABLES if table in shipped.V1_TABLES]),
+    "strength-v1": (shipped.strength_v1, TABLES),
+    "armies-v1": (payoffs.measure, ("aleph-2",)),
+    "exploiter-v1": (shipped.exploiter_v1, DEFAULT_TABLES),
 }
 
 

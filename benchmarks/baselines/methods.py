@@ -73,13 +73,14 @@ def additions(data):
     return table(["table", "with", "CPU-minutes", *AGAINST, "the critic's error over the value's"], rows)
 
 
-def headline(learned, strength):
+def headline(learned, first, second):
     """For the README: PPO on both tracks and the shipped agents, at the default tables."""
     rows = []
     for name in DEFAULT_TABLES:
         baselines = (pooled(against(runs_of(learned, name, method), "heuristic")) for method in ("plain", "ppo"))
-        rows.append([title(name), f"{100 * fair(name):.1f}", *map(share, baselines), share(strength[name])])
-    return table(["game", "fair share", NAMES["plain"], NAMES["ppo"], "`pretrained-v0`"], rows)
+        rows.append([title(name), f"{100 * fair(name):.1f}", *map(share, baselines)])
+        rows[-1] += [share(first[name]), share(second[name]["against"]["heuristic"])]
+    return table(["game", "fair share", NAMES["plain"], NAMES["ppo"], "`pretrained-v0`", "`pretrained-v1`"], rows)
 
 
 def curves(data):

@@ -10,7 +10,7 @@ from .armies import described
 from .cells import estimate, fair, in_order, share, title
 from .facts import SLIPS, WORLDS
 from .playing import DEFAULT_TABLES, TABLES
-from .shipped import V0, V1, info_of
+from .shipped import V0, info_of, runs_of
 
 ROOT = Path(__file__).parents[2]
 CURVES = results.PUBLISHED / "curves.csv"
@@ -30,8 +30,8 @@ def agents(data):
 def agents_v1(data):
     rows = []
     for name, result in in_order(data):
-        info = info_of(name, V1)
-        rows.append([f"`{name}`", f"{info.steps / 1e6:.0f}", f"{info.cpu_seconds / 60:.0f}"])
+        costs = [(f"{run.steps / 1e6:.0f}", f"{run.cpu_seconds / 60:.0f}") for run in runs_of(name)]
+        rows.append([f"`{name}`", *map(" + ".join, zip(*costs, strict=True))])
         rows[-1] += [*map(share, result["against"].values()), f"{100 * fair(name):.1f}"]
     against = ["against `heuristic`, %", "against `pretrained-v0`, %"]
     return table(["table", "million steps", "CPU-minutes", *against, "fair share, %"], rows)
@@ -145,8 +145,8 @@ def current(folder=results.PUBLISHED):
     pages, files = {"docs/benchmark.md": made, "checkpoints/README.md": shipped}, {}
     if learned := stored["learning"]:
         files = {ROOT / "docs/images/baselines.svg": methods.plot(learned), CURVES: methods.curves(learned)}
-    if learned and set(DEFAULT_TABLES) <= set(stored["strength"]):
-        pages["README.md"] = {"strength": methods.headline(learned, stored["strength"])}
+    if learned and set(DEFAULT_TABLES) <= stored["strength"].keys() & stored["strength-v1"].keys():
+        pages["README.md"] = {"strength": methods.headline(learned, stored["strength"], stored["strength-v1"])}
     for name, result in stored["habits"].items():
         pages[f"docs/games/{name.split('-')[0]}.md"] = {"habits": habits(result)}
     for result in stored["armies"].values():

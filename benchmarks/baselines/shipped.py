@@ -5,12 +5,10 @@ import time
 
 from ludarium_training import benchmark, evaluate, exploit, train
 from ludarium_training.checkpoints import find_checkpoint, read_info, shipped_checkpoint
-from ludarium_training.files import data_folder
 
-from .playing import SEED, TABLES, brief, game_at
+from .playing import SEED, brief, game_at
 
 V0, V1 = "pretrained", "pretrained-v1"
-V1_TABLES = tuple(table for table in TABLES if (data_folder("checkpoints") / "v1" / table).is_dir())
 GAMES, EXPLOITER_STEPS = 10_000, 6_000_000
 FINE_TUNING = (
     "ppo.learning_rate=[1e-3,0]",
@@ -27,6 +25,12 @@ def agent_of(part):
 
 def info_of(table, agent):
     return read_info(shipped_checkpoint(game_at(table), agent))
+
+
+def runs_of(table):
+    """The records of the runs that made version 1, in order. Each earlier one lies in the next one's `init/`."""
+    records = sorted(shipped_checkpoint(game_at(table), V1).rglob("checkpoint.json"), reverse=True)
+    return [read_info(path.parent) for path in records]
 
 
 def weights(table, agent=V0):

@@ -5,7 +5,19 @@ import json
 
 import numpy as np
 import pytest
-from benchmarks.baselines import armies, extras, facts, habits, learning, methods, page, results, shipped, tuning
+from benchmarks.baselines import (
+    armies,
+    extras,
+    facts,
+    habits,
+    learning,
+    methods,
+    page,
+    payoffs,
+    results,
+    shipped,
+    tuning,
+)
 from benchmarks.baselines.cells import pooled
 from benchmarks.baselines.playing import DEFAULT_TABLES, TABLES, deals, game_at, play, ratio, state_after
 
@@ -21,7 +33,8 @@ def test_the_pages_are_current():
 def test_the_readmes_figures_are_the_stored_ones():
     readme = page.current()[page.ROOT / "README.md"]
     for table in DEFAULT_TABLES:
-        assert f" {page.share(results.read(results.PUBLISHED, 'strength')[table])} |" in readme
+        first, second = (results.read(results.PUBLISHED, part)[table] for part in ("strength", "strength-v1"))
+        assert f" {page.share(first)} | {page.share(second['against']['heuristic'])} |" in readme
 
 
 @pytest.mark.parametrize(
@@ -155,3 +168,4 @@ def test_every_part_gives_what_the_page_reads(tmp_path):
     measured = {"alea-2": facts.measure("alea-2", None, games=16)}
     assert all("| Alea for two |" in make(measured) for make in page.SECTIONS["facts"])
     assert page.armies(json.loads(json.dumps(armies.measure("aleph-2", None, 8, 2)))).count("| the favourite |") == 6
+    assert "| A | " in page.payoffs(json.loads(json.dumps(payoffs.measure("aleph-2", None, 8, 2))))

@@ -24,10 +24,10 @@ every_agent = pytest.mark.parametrize(
 )
 
 
-def test_every_table_has_one():
+def test_every_table_has_both():
     games = ("alea", "cetatea", "aleph")
     tables = {f"{name}-{players}" for name in games for players in engine_of(ludarium.game(name)).definition.players}
-    assert {folder.name for folder in FOLDERS} == tables
+    assert {folder.name for folder in FOLDERS} == {folder.name for folder in V1_FOLDERS} == tables
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -41,19 +41,24 @@ def test_pretrained_names_a_small_agent_that_beats_random_players(name, folder):
     assert sum(path.stat().st_size for path in folder.iterdir()) < 3_000_000
 
 
+def assert_made_by(info, experiment):
+    config = validated(compose_jobs([f"experiment={experiment}"])[0])
+    recorded = validated({"out": None, "resume": False, "progress": True, "kernels": "torch"} | info.config)
+    assert settled(config, config.game.make()) == recorded
+
+
 @every_agent
 def test_its_experiment_has_the_config_that_made_it(name, folder):
-    config = validated(compose_jobs([f"experiment={name}-{folder.name}"])[0])
-    recorded = validated(
-        {"out": None, "resume": False, "progress": True, "kernels": "torch"} | read_info(folder).config
-    )
-    assert settled(config, config.game.make()) == recorded
+    assert_made_by(read_info(folder), f"{name}-{folder.name}")
 
 
 @pytest.mark.parametrize("folder", V1_FOLDERS, ids=lambda folder: folder.name)
 def test_version_1_met_none_of_the_opponents_that_score_it(folder):
-    info = read_info(folder)
-    assert info.config["init"] is None
+    info = run = read_info(folder)
+    while earlier := run.config["init"]:
+        run = read_info(folder := folder / "init")
+        assert_made_by(run, earlier.removeprefix("runs/"))
+        assert set(run.trained_against) <= set(info.trained_against)
     assert not [name for name in info.trained_against if name.startswith(("heuristic", "search", "pretrained"))]
 
 
