@@ -5,7 +5,7 @@ import string
 from pathlib import Path
 
 from ..markup import filled, table
-from . import extras, learning, methods, results, tuning
+from . import learning, methods, results, tuning
 from .armies import described
 from .cells import estimate, fair, in_order, share, title
 from .facts import SLIPS, WORLDS
@@ -134,9 +134,9 @@ OTHER_PARTS = ("strength", "strength-v1", "exploiter", "exploiter-v1", "habits",
 
 
 def current(folder=results.PUBLISHED):
-    """Path -> the text that it should hold. A part about methods is shown only once all its runs are there."""
+    """Path -> the text that it should hold. The baselines and their tuning are shown only once all their runs are there."""
     stored = {part: results.read(folder, part) for part in (*SECTIONS, *OTHER_PARTS)}
-    for part, jobs in {"tuning": tuning.JOBS, "learning": learning.JOBS, "extras": extras.JOBS}.items():
+    for part, jobs in {"tuning": tuning.JOBS, "learning": learning.JOBS}.items():
         if not stored[part].keys() >= set(jobs):
             stored[part] = {}
     made = {make.__name__: make(stored[part]) for part, makers in SECTIONS.items() if stored[part] for make in makers}
