@@ -134,7 +134,7 @@ OTHER_PARTS = ("strength", "strength-v1", "exploiter", "exploiter-v1", "habits",
 
 
 def current(folder=results.PUBLISHED):
-    """Path -> the text that it should hold. The baselines and their tuning are shown only once all their runs are there."""
+    """Path -> the text that it should hold. Baselines and tuning are shown only once all their runs are there."""
     stored = {part: results.read(folder, part) for part in (*SECTIONS, *OTHER_PARTS)}
     for part, jobs in {"tuning": tuning.JOBS, "learning": learning.JOBS}.items():
         if not stored[part].keys() >= set(jobs):
