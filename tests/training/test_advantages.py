@@ -29,7 +29,7 @@ def decide(buffer, seat, value=0.0, lead=0.0, legal=(0,)):
 
 
 def finished(buffer, gae_lambda):
-    return buffer.rollout(buffer.values, gae_lambda, np.random.default_rng(0), 1.0, [len(buffer.trained)])
+    return buffer.rollout(None, gae_lambda, np.random.default_rng(0), 1.0, [len(buffer.trained)])
 
 
 def test_the_final_reward_reaches_every_decision_of_its_own_seat():

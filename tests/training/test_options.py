@@ -11,7 +11,6 @@ import ludarium
 from ludarium_training import train
 from ludarium_training.learning import learner
 from ludarium_training.learning.progress import evaluations
-from ludarium_training.learning.rollout import Rollout
 from training.own_parts import LEAGUE, RECURRENT, SMALL, assert_resumes_exactly, new_trainer, progress
 
 GAME = ludarium.game("alea")
@@ -55,9 +54,9 @@ def test_the_critic_learns_a_return_that_depends_on_the_next_seats_observation()
     np.testing.assert_allclose(critic._inputs[: len(values), -1], values, atol=1e-3)
     theirs = critic._inputs[: len(values), 618 : 2 * 618].float()
     returns = values + 0.1 * theirs[:, theirs.var(dim=0).argmax()].numpy()
-    rollout, rng = Rollout(returns - values, returns, values, 0.5, None), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for _ in range(80):
-        critic.learn(rollout, np.arange(len(values)), values, rng, [len(values)])
+        critic.learn(np.arange(len(values)), returns - values, 0.5, rng, [len(values)])
     assert np.mean((returns - critic.corrected(values)) ** 2) < np.var(returns - values) / 10
 
 

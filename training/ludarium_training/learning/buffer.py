@@ -132,17 +132,23 @@ class Buffer:
         return np.flatnonzero(self._successors[: self._edges[-1]] != UNFINISHED)
 
     def rollout(
-        self, values: Floats, gae_lambda: float, rng: np.random.Generator, remaining: float, lengths: Sequence[int]
+        self,
+        corrected: Floats | None,
+        gae_lambda: float,
+        rng: np.random.Generator,
+        remaining: float,
+        lengths: Sequence[int],
     ) -> Rollout:
-        """`values` are the critic's, for all decisions. `lengths` are those of all workers' rollouts.
+        """`corrected` are any critic's values, for all decisions. `lengths` are those of all workers' rollouts.
 
         The returns bootstrap from the network's own values. From a critic's corrected ones, the network would learn
         each correction while the critic kept it too, and their sum would swing ever wider.
         """
-        trained, own = self.trained, self.values
-        estimates = advantages(self._rewards, own, self._successors, self._edges, gae_lambda)
-        returns = estimates + own
-        if not np.array_equal(values, own):
+        trained, values = self.trained, self.values
+        estimates = advantages(self._rewards, values, self._successors, self._edges, gae_lambda)
+        returns = estimates + values
+        if corrected is not None:
+            values = corrected
             estimates = advantages(self._rewards, values, self._successors, self._edges, gae_lambda)
 
         def shuffled(size: int) -> Iterator[Samples]:

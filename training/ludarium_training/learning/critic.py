@@ -19,7 +19,7 @@ from ludarium_training.learning.optimizing import (
     set_learning_rate,
 )
 from ludarium_training.learning.returns import Floats
-from ludarium_training.learning.rollout import Indexes, Rollout
+from ludarium_training.learning.rollout import Indexes
 from ludarium_training.learning.state import copy_into, prefixed
 from ludarium_training.networks.base import Network
 from ludarium_training.networks.inputs import Verdict
@@ -68,18 +68,18 @@ class CentralCritic:
         return values + corrections
 
     def learn(
-        self, rollout: Rollout, trained: Indexes, values: Floats, rng: np.random.Generator, lengths: Sequence[int]
+        self, trained: Indexes, missed: Floats, remaining: float, rng: np.random.Generator, lengths: Sequence[int]
     ) -> float:
-        """Fits what the network's `values` of the `trained` decisions missed of the returns. Returns the mean loss."""
+        """Fits what the network's values of the `trained` decisions `missed` of the returns. Returns the mean loss."""
         config, device = self._config, self._inputs.device
         self.module.train()
-        set_learning_rate(self._optimizer, config, rollout.remaining)
-        missed = torch.from_numpy(rollout.advantages + rollout.values - values[trained]).to(device)
+        set_learning_rate(self._optimizer, config, remaining)
+        targets = torch.from_numpy(missed).to(device)
         losses = []
         for _ in range(config.epochs):
             for part in np.array_split(rng.permutation(len(trained)), minibatch_count(lengths, config.minibatch)):
                 inputs = self._inputs.index_select(0, torch.from_numpy(trained[part]).to(device))
-                loss = (self._corrections(inputs) - missed[part]).square().mean()
+                loss = (self._corrections(inputs) - targets[part]).square().mean()
                 descend(self._optimizer, config.value_weight * loss, config)
                 losses.append(loss.item())
         return sum(losses) / len(losses)

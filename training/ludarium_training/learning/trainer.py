@@ -98,11 +98,12 @@ class Trainer:
 
     def _learn(self, rng: np.random.Generator, remaining: float, lengths: list[int]) -> dict[str, float]:
         buffer, critic, ppo = self._collector.buffer, self._critic, self.config.ppo
-        values = critic.corrected(buffer.values) if critic else buffer.values
-        rollout = buffer.rollout(values, ppo.gae_lambda, rng, remaining, lengths)
+        corrected = critic.corrected(buffer.values) if critic else None
+        rollout = buffer.rollout(corrected, ppo.gae_lambda, rng, remaining, lengths)
+        outcomes = rollout.advantages + rollout.values
         logged = {
             "learning_rate": set_learning_rate(self._learner.optimizer, ppo, remaining),
-            "explained_variance": float(explained_variance(rollout.values, rollout.advantages + rollout.values)),
+            "explained_variance": float(explained_variance(rollout.values, outcomes)),
         }
         self.network.train()
         try:
@@ -110,7 +111,8 @@ class Trainer:
                 with _watching_gradients(self.network) as gradients:
                     logged |= numbers(self._learner.update(rollout))
                 if critic:
-                    logged["critic_loss"] = critic.learn(rollout, buffer.trained, buffer.values, rng, lengths)
+                    missed = outcomes - buffer.values[buffer.trained]
+                    logged["critic_loss"] = critic.learn(buffer.trained, missed, remaining, rng, lengths)
         except torch.linalg.LinAlgError:  # type: ignore[attr-defined]
             raise DivergedError("the optimiser cannot use the gradients") from None
         self.network.eval()
