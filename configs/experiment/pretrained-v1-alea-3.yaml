@@ -1,9 +1,7 @@
 # @package _global_
 # The run that made checkpoints/v1/alea-3.
 defaults:
-  - override /game: alea
+  - pretrained-v1-alea-2
 
 game: {num_players: 3}
 total_steps: 2.4e7
-ppo: {games: 1024, minibatch: 2048, learning_rate: [3.5e-3, 0], entropy_until: 0.85}
-network: {gather: true, hidden: [128, 96], scorer: [96, 48]}
