@@ -3,11 +3,11 @@
 import csv
 import itertools
 
-from ludarium_training import evaluate, train
+from ludarium_training import evaluate
 from ludarium_training.checkpoints import find_checkpoint, read_info
 
 from . import results, tuning
-from .playing import SEED, brief, game_at
+from .playing import SEED, brief, game_at, run_in
 
 STEPS, GAMES = 6_000_000, 4000
 SEEDS = (1, 2, 3, 4, 5)
@@ -22,7 +22,7 @@ def budget(steps):
 
 def trained(table, overrides, work, games):
     """A run's result, and the rows of its log."""
-    run = train(*overrides, f"out={work}", "resume=true", "device=cpu", "progress=false")
+    run = run_in(work, overrides)
     with (run / "progress.csv").open(encoding="utf-8", newline="") as log:
         rows = list(csv.DictReader(log))
     info, game = read_info(find_checkpoint(run)), game_at(table)
@@ -39,8 +39,10 @@ def trained(table, overrides, work, games):
 
 def measure(job, work, games=GAMES, steps=STEPS):
     table, method, seed = job.split(".")
-    chosen = results.read(results.PUBLISHED, "tuning")[f"{table}.{method}"]["chosen"]
-    result, rows = trained(table, [*chosen, *budget(steps), f"seed={seed}"], work, games)
+    tuned = results.read(results.PUBLISHED, "tuning").get(f"{table}.{method}")
+    if tuned is None:
+        raise SystemExit(f"{job} needs its settings first: python -m benchmarks.baselines tuning")
+    result, rows = trained(table, [*tuned["chosen"], *budget(steps), f"seed={seed}"], work, games)
     rows = [row for row in rows if row["eval/win_share"]]
     curve = {"steps": [int(row["steps"]) for row in rows], "win_share": [float(row["eval/win_share"]) for row in rows]}
     return result | {"curve": curve}

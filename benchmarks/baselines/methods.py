@@ -62,11 +62,8 @@ def gain(ones, others):
 
 
 def additions(data):
-    """For the tables that have all their runs."""
-    rows, unfinished = [], {job.split(".")[0] for job in extras.JOBS if job not in data}
-    for name, variant in itertools.product(
-        [name for name in DEFAULT_TABLES if name not in unfinished], extras.VARIANTS
-    ):
+    rows = []
+    for name, variant in itertools.product(DEFAULT_TABLES, extras.VARIANTS):
         runs, base = (runs_of(data, name, one, extras.SEEDS) for one in (variant, "neither"))
         sides = [(against(runs, opponent), against(base, opponent)) for opponent in learning.OPPONENTS]
         rows.append([title(name), variant, minutes(runs)])

@@ -5,12 +5,12 @@ import string
 from pathlib import Path
 
 from ..markup import filled, table
-from . import learning, methods, results, tuning
+from . import extras, learning, methods, results, tuning
 from .armies import described
 from .cells import estimate, fair, in_order, share, title
 from .facts import SLIPS, WORLDS
 from .playing import DEFAULT_TABLES, TABLES
-from .shipped import V0, info_of, runs_of
+from .shipped import V0, info_of, lineage
 
 ROOT = Path(__file__).parents[2]
 CURVES = results.PUBLISHED / "curves.csv"
@@ -30,7 +30,7 @@ def agents(data):
 def agents_v1(data):
     rows = []
     for name, result in in_order(data):
-        costs = [(f"{run.steps / 1e6:.0f}", f"{run.cpu_seconds / 60:.0f}") for run in runs_of(name)]
+        costs = [(f"{run.steps / 1e6:.0f}", f"{run.cpu_seconds / 60:.0f}") for run in lineage(name)]
         rows.append([f"`{name}`", *map(" + ".join, zip(*costs, strict=True))])
         rows[-1] += [*map(share, result["against"].values()), f"{100 * fair(name):.1f}"]
     against = ["against `heuristic`, %", "against `pretrained-v0`, %"]
@@ -74,7 +74,9 @@ def payoffs(result):
     reach = max(abs(end - duel["win_share"]) for duel in result["duels"] for end in duel["interval"])
     first = f"It mustered {len(musters)} different armies in {total:,} games."
     first += f" Each cell under a letter is good to {100 * reach:.1f} points or better."
-    return f"{first}\n\n{table(['', 'army', 'musters, %', *letters, 'against its own mix'], rows)}"
+    last = f"Made to muster six warriors against the heuristic, its win share in {result['warriors']['games']:,} games"
+    last += f" is {share(result['warriors'])}."
+    return f"{first}\n\n{table(['', 'army', 'musters, %', *letters, 'against its own mix'], rows)}\n\n{last}"
 
 
 def sizes(data):
@@ -134,9 +136,9 @@ OTHER_PARTS = ("strength", "strength-v1", "exploiter", "exploiter-v1", "habits",
 
 
 def current(folder=results.PUBLISHED):
-    """Path -> the text that it should hold. Baselines and tuning are shown only once all their runs are there."""
+    """Path -> the text that it should hold. A table of training runs is shown only once all of them are there."""
     stored = {part: results.read(folder, part) for part in (*SECTIONS, *OTHER_PARTS)}
-    for part, jobs in {"tuning": tuning.JOBS, "learning": learning.JOBS}.items():
+    for part, jobs in {"tuning": tuning.JOBS, "learning": learning.JOBS, "extras": extras.JOBS}.items():
         if not stored[part].keys() >= set(jobs):
             stored[part] = {}
     made = {make.__name__: make(stored[part]) for part, makers in SECTIONS.items() if stored[part] for make in makers}

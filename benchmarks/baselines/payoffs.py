@@ -9,6 +9,7 @@ from .shipped import V1, weights
 
 GAMES, SCREENING, COMMONEST, RIVALS = 1000, 100, 4, 2
 OWN_MIX = (V1, V1)
+WARRIORS = ("luna", *["warrior"] * 6)
 
 
 def measure(table, _work, games=GAMES, screening=SCREENING):
@@ -24,5 +25,6 @@ def measure(table, _work, games=GAMES, screening=SCREENING):
         "musters": by_name(dict(counts.most_common())),
         "screened": by_name(others),
         "armies": [{"army": side[0], "against_mix": duel(game, side, OWN_MIX, games)} for side in sides],
+        "warriors": duel(game, (WARRIORS, V1), ("heuristic", "heuristic"), 4 * games),
         "duels": [{"sides": [row, column], **duel(game, one, other, games)} for (row, one), (column, other) in pairs],
     }

@@ -6,6 +6,7 @@ import numpy as np
 
 import ludarium
 from ludarium.core.stream import derive, numbered_seeds
+from ludarium_training import train
 from ludarium_training.arena.statistics.pooling import student_quantile
 
 SEED = 100
@@ -18,6 +19,11 @@ DEFAULT_TABLES = ("alea-4", "cetatea-3", "aleph-2")
 def game_at(table):
     name, players = table.split("-")
     return ludarium.game(name, num_players=int(players))
+
+
+def run_in(folder, overrides):
+    """Trains on the CPU, from wherever an earlier attempt stopped."""
+    return train(*overrides, f"out={folder}", "resume=true", "device=cpu", "progress=false")
 
 
 def deals(games):

@@ -3,10 +3,10 @@
 import os
 import time
 
-from ludarium_training import benchmark, evaluate, exploit, train
+from ludarium_training import benchmark, evaluate, exploit
 from ludarium_training.checkpoints import find_checkpoint, read_info, shipped_checkpoint
 
-from .playing import SEED, brief, game_at
+from .playing import SEED, brief, game_at, run_in
 
 V0, V1 = "pretrained", "pretrained-v1"
 GAMES, EXPLOITER_STEPS = 10_000, 6_000_000
@@ -27,7 +27,7 @@ def info_of(table, agent):
     return read_info(shipped_checkpoint(game_at(table), agent))
 
 
-def runs_of(table):
+def lineage(table):
     """The records of the runs that made version 1, in order. Each earlier one lies in the next one's `init/`."""
     records = sorted(shipped_checkpoint(game_at(table), V1).rglob("checkpoint.json"), reverse=True)
     return [read_info(path.parent) for path in records]
@@ -68,7 +68,7 @@ def exploiter_v1(table, work, games=GAMES, steps=EXPLOITER_STEPS):
     found = exploiter(table, work / "exploiter", games, steps, V1)
     name, players = table.split("-")
     overrides = [f"game={name}", f"game.num_players={players}", "opponents=self", f"seed={SEED}", *found["overrides"]]
-    control = train(*overrides, f"out={work / 'control'}", "resume=true", "progress=false")
+    control = run_in(work / "control", overrides)
     return found | {"control": brief(evaluate(game_at(table), control, V1, games, SEED, workers=1))}
 
 

@@ -2,11 +2,11 @@
 
 import statistics
 
-from ludarium_training import evaluate, train
+from ludarium_training import evaluate
 from ludarium_training.learning.compose import compose_jobs
 from ludarium_training.learning.config import validated
 
-from .playing import DEFAULT_TABLES, SEED, game_at
+from .playing import DEFAULT_TABLES, SEED, game_at, run_in
 
 STEPS, GAMES = 2_000_000, 2000
 OPPONENTS = ("heuristic", "pretrained")
@@ -44,8 +44,7 @@ def measure(job, work, games=GAMES, steps=STEPS):
     trials = []
 
     def trial(overrides):
-        settings = f"total_steps={steps}", "eval.games=0", f"out={work / str(len(trials))}", "resume=true"
-        run = train(*overrides, *settings, "device=cpu", "progress=false")
+        run = run_in(work / str(len(trials)), [*overrides, f"total_steps={steps}", "eval.games=0"])
         shares = {name: evaluate(game_at(table), run, name, games, SEED + 1, workers=1).win_share for name in OPPONENTS}
         trials.append({"overrides": overrides, "against": shares, "score": statistics.fmean(shares.values())})
         return max(trials, key=lambda one: one["score"])["overrides"]

@@ -107,7 +107,8 @@ def test_a_cell_of_the_payoff_table_is_its_rows_win_share():
         return {"win_share": share, "interval": [share - 0.03, share + 0.02]}
 
     listed = [{"army": army, "against_mix": result(0.5)} for army in (["sol", "archer"], ["luna", "mage"])]
-    text = page.payoffs({"musters": {"sol archer": 4}, "armies": listed, "duels": [{"sides": [0, 1], **result(0.7)}]})
+    duels, warriors = [{"sides": [0, 1], **result(0.7)}], {"games": 8, **result(0.6)}
+    text = page.payoffs({"musters": {"sol archer": 4}, "armies": listed, "duels": duels, "warriors": warriors})
     assert "| A | `sol`: 1 x `archer` | 100.0 |  | 70 |" in text
     assert "| B | `luna`: 1 x `mage` | 0.0 | 30 |  |" in text
     assert "good to 3.0 points" in text
