@@ -1,5 +1,5 @@
 # @package _global_
-# The first of the two runs that made checkpoints/v1/cetatea-3.
+# The first of the three runs that made checkpoints/v1/cetatea-3.
 defaults:
   - override /game: cetatea
   - override /opponents: self

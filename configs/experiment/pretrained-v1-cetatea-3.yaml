@@ -1,18 +1,17 @@
 # @package _global_
-# The second of the two runs that made checkpoints/v1/cetatea-3.
+# The last of the three runs that made checkpoints/v1/cetatea-3. It meets more styles, and tries every seal and attack.
 defaults:
-  - pretrained-v1-cetatea-3-first
+  - pretrained-v1-cetatea-3-second
 
-init: runs/pretrained-v1-cetatea-3-first
-total_steps: 2.4e8
-average: 0.05
+init: runs/pretrained-v1-cetatea-3-second
+total_steps: 7e7
 ppo:
-  steps: 96
-  minibatch: 8192
-  learning_rate: [1.8e-3, 0]
-  entropy: [0.025, 0]
-  entropy_by_kind: {card: [0.06, 0.035]}
-  entropy_until: 0.7
-  gae_lambda: 0.78
+  minibatch: 4096
+  learning_rate: [1.2e-3, 0]
+  entropy: 0
+  entropy_by_kind: {card: [0.04, 0.03]}
+  gae_lambda: 0.55
 opponents:
-  others: [{agent: random, share: 0.15}]
+  others: [{agent: random, share: 0.05}, {agent: runs/pretrained-v1-cetatea-3-first, share: 0.1}]
+  random_kinds: [attack, seal]
+  random_share: 0.25
