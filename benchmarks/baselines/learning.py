@@ -22,7 +22,7 @@ def budget(steps):
 
 def trained(table, overrides, work, games):
     """A run's result, and the rows of its log."""
-    run = run_in(work, overrides)
+    run = run_in(work, [*overrides, "device=cpu"])
     with (run / "progress.csv").open(encoding="utf-8", newline="") as log:
         rows = list(csv.DictReader(log))
     info, game = read_info(find_checkpoint(run)), game_at(table)

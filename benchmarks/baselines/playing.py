@@ -22,8 +22,8 @@ def game_at(table):
 
 
 def run_in(folder, overrides):
-    """Trains on the CPU, from wherever an earlier attempt stopped."""
-    return train(*overrides, f"out={folder}", "resume=true", "device=cpu", "progress=false")
+    """Trains from wherever an earlier attempt stopped."""
+    return train(*overrides, f"out={folder}", "resume=true", "progress=false")
 
 
 def deals(games):

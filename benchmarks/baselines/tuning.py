@@ -44,7 +44,7 @@ def measure(job, work, games=GAMES, steps=STEPS):
     trials = []
 
     def trial(overrides):
-        run = run_in(work / str(len(trials)), [*overrides, f"total_steps={steps}", "eval.games=0"])
+        run = run_in(work / str(len(trials)), [*overrides, f"total_steps={steps}", "eval.games=0", "device=cpu"])
         shares = {name: evaluate(game_at(table), run, name, games, SEED + 1, workers=1).win_share for name in OPPONENTS}
         trials.append({"overrides": overrides, "against": shares, "score": statistics.fmean(shares.values())})
         return max(trials, key=lambda one: one["score"])["overrides"]

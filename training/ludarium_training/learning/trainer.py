@@ -111,8 +111,9 @@ class Trainer:
                 with _watching_gradients(self.network) as gradients:
                     logged |= numbers(self._learner.update(rollout))
                 if critic:
-                    missed = outcomes - buffer.values[buffer.trained]
-                    logged["critic_loss"] = critic.learn(buffer.trained, missed, remaining, rng, lengths)
+                    trained = buffer.trained
+                    missed = outcomes - buffer.values[trained]
+                    logged["critic_loss"] = critic.learn(trained, missed, remaining, rng, lengths)
         except torch.linalg.LinAlgError:  # type: ignore[attr-defined]
             raise DivergedError("the optimiser cannot use the gradients") from None
         self.network.eval()
